@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.22)
+project(beliefbench VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Benchmarks for Bayesian online learning and neural contextual bandits")
+
+option(BELIEFBENCH_TESTS "Build the tests" ON)
+option(BELIEFBENCH_BENCHMARKS "Build the microbenchmarks" ON)
+option(BELIEFBENCH_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Layers.cmake)
+
+add_subdirectory(lib)
+if(BELIEFBENCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

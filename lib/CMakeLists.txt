@@ -1,0 +1,3 @@
+# Lowest layer first.
+add_subdirectory(core)
+add_subdirectory(kernels)

@@ -1,0 +1,1 @@
+beliefbench_layer(core SOURCES atomic_file.cpp options.cpp text.cpp LINKS fmt::fmt)

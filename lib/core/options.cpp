@@ -1,0 +1,103 @@
+#include "core/options.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace beliefbench {
+namespace {
+
+template <class Number>
+std::optional<Number> whole_number(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+template <class Number>
+Number number_in_range(const OptionSpec& spec, std::string_view text, std::string_view wanted) {
+  const std::optional<Number> number = whole_number<Number>(text);
+  if (!number) {
+    refuse("--{}: '{}' is not {}{}{}", spec.name, text, wanted, spec.words.empty() ? "" : " or ",
+           join(spec.words, " or "));
+  }
+  const auto value = static_cast<double>(*number);
+  if (!(spec.above_least ? value > spec.least : value >= spec.least)) {
+    refuse("--{}: {} must be {} {}", spec.name, text, spec.above_least ? "above" : "at least",
+           spec.least);
+  }
+  if (value > spec.most) refuse("--{}: {} must be at most {:g}", spec.name, text, spec.most);
+  return *number;
+}
+
+}  // namespace
+
+std::string option_text(const OptionValue& value) {
+  return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
+}
+
+const OptionValue& Options::at(std::string_view name) const {
+  const auto found = values.find(name);
+  if (found == values.end()) throw std::logic_error(fmt::format("no option '{}'", name));
+  return found->second;
+}
+
+std::size_t Options::count(std::string_view name) const {
+  return static_cast<std::size_t>(std::get<std::int64_t>(at(name)));
+}
+
+const std::string& Options::word(std::string_view name) const {
+  return std::get<std::string>(at(name));
+}
+
+std::vector<std::size_t> Options::layers(std::string_view name) const {
+  std::vector<std::size_t> sizes;
+  for (const std::string& size : split(word(name), 'x')) sizes.push_back(std::stoul(size));
+  return sizes;
+}
+
+bool Options::is(std::string_view name, std::string_view word) const {
+  const auto* held = has(name) ? std::get_if<std::string>(&at(name)) : nullptr;
+  return held != nullptr && *held == word;
+}
+
+OptionValue OptionSpec::parse(std::string_view text) const {
+  if (std::ranges::find(words, text) != words.end()) return std::string(text);
+  switch (kind) {
+    case Kind::flag:
+      if (text != "true" && text != "false") refuse("--{}: '{}' is not true or false", name, text);
+      return text == "true";
+    case Kind::count:
+      return number_in_range<std::int64_t>(*this, text, "a whole number");
+    case Kind::real:
+      return number_in_range<double>(*this, text, "a number");
+    case Kind::layers:
+      for (const std::string& size : split(text, 'x')) {
+        number_in_range<std::int64_t>(*this, size, "a layer size, as in 200 or 200x100");
+      }
+      return std::string(text);
+    case Kind::word:
+      break;
+  }
+  if (!words.empty()) refuse("--{}: unknown value '{}'; {}", name, text, suggest(text, words));
+  return std::string(text);
+}
+
+Options with_defaults(std::span<const OptionSpec> specs, const Options& given, Preset preset) {
+  Options resolved;
+  for (const OptionSpec& spec : specs) {
+    const bool published = preset == Preset::paper && !spec.paper.empty();
+    resolved.values[spec.name] = given.has(spec.name)
+                                     ? given.at(spec.name)
+                                     : spec.parse(published ? spec.paper : spec.fallback);
+  }
+  return resolved;
+}
+
+}  // namespace beliefbench

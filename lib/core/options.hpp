@@ -1,0 +1,65 @@
+// A method's settings: their declaration, parsing and resolved values.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace beliefbench {
+
+using OptionValue = std::variant<bool, std::int64_t, double, std::string>;
+
+std::string option_text(const OptionValue& value);
+
+// Values by option name, without the leading dashes. The getters throw on a missing name or a
+// wrong type, which is a bug in the caller.
+struct Options {
+  std::map<std::string, OptionValue, std::less<>> values;
+
+  [[nodiscard]] bool has(std::string_view name) const { return values.contains(name); }
+  [[nodiscard]] const OptionValue& at(std::string_view name) const;
+  [[nodiscard]] bool flag(std::string_view name) const { return std::get<bool>(at(name)); }
+  [[nodiscard]] std::size_t count(std::string_view name) const;
+  [[nodiscard]] double real(std::string_view name) const { return std::get<double>(at(name)); }
+  [[nodiscard]] float single(std::string_view name) const { return static_cast<float>(real(name)); }
+  [[nodiscard]] const std::string& word(std::string_view name) const;
+  [[nodiscard]] std::vector<std::size_t> layers(std::string_view name) const;
+  // Whether the option is present and holds this word, such as "auto" in place of a number.
+  [[nodiscard]] bool is(std::string_view name, std::string_view word) const;
+  bool operator==(const Options&) const = default;
+};
+
+struct OptionSpec {
+  enum class Kind : std::uint8_t {
+    flag,
+    count,
+    real,
+    word,
+    layers,  // Sizes joined by 'x', as in 200x100: a comma would make a grid.
+  };
+
+  std::string name;
+  std::string help;
+  Kind kind = Kind::real;
+  std::string fallback;                 // The default, as it would be typed.
+  std::string paper = {};               // Under --preset paper, where that differs.
+  std::vector<std::string> words = {};  // The choices; for a number, what may stand in its place.
+  double least = 0;
+  double most = std::numeric_limits<float>::max();
+  bool above_least = false;  // Whether `least` itself is refused.
+
+  // Throws InputError.
+  [[nodiscard]] OptionValue parse(std::string_view text) const;
+};
+
+enum class Preset : std::uint8_t { none, paper };
+
+// A value for every option in `specs`: the given one, else the preset's, else the default.
+Options with_defaults(std::span<const OptionSpec> specs, const Options& given, Preset preset);
+
+}  // namespace beliefbench

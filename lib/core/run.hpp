@@ -1,0 +1,56 @@
+// A run maps (stream, method, options, seed) to a result. Everything else schedules runs or
+// reads results.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/options.hpp"
+
+namespace beliefbench {
+
+// What is known of a stream before any run starts: enough to settle options and refuse early.
+struct StreamShape {
+  std::size_t features = 0;  // For sentence pairs, the width of the word vectors.
+  int classes = 0;           // For a bandit, its arms.
+  std::size_t rounds = 0;    // 0 when the stream is read in one pass and its length is unknown.
+  bool sentence_pairs = false;
+  bool real_rewards = false;
+};
+
+struct MethodSpec {
+  std::string name;
+  std::string summary;
+  bool by_default = false;  // Whether it runs when --method is absent.
+  std::vector<OptionSpec> options = {};
+  // Completes the result of with_defaults() for one stream: fills in what depends on the stream,
+  // drops what has no effect, and throws InputError where the run cannot work. May be empty.
+  std::function<void(Options&, const StreamShape&, Preset)> settle = {};
+};
+
+using Series = std::map<std::string, std::vector<double>>;
+
+// Every number is finite. A run that cannot finish throws instead: Diverged, or any other error.
+struct RunResult {
+  std::size_t rounds = 0;
+  std::map<std::string, double> metrics;
+  Series curve;        // "round", and series of the same length.
+  Series calibration;  // Classifiers: "confidence", "accuracy" and "count" of each filled bin.
+  Options chosen;      // Settings that were "auto" and were chosen on the stream's prefix.
+};
+
+// What the scheduler lends a run. None of it changes the result.
+struct RunContext {
+  int threads = 1;
+  std::function<void(double fraction_done)> progress = {};
+  // A long run hands its state to save_state from time to time, and continues from saved_state
+  // unless that is empty.
+  std::function<void(std::string_view)> save_state = {};
+  std::string saved_state = {};
+};
+
+}  // namespace beliefbench

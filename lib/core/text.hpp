@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace beliefbench {
+
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(std::span<const std::string> parts, std::string_view separator);
+
+// For a message about an unknown name: "did you mean 'x'? Known: x, y", or the list alone when
+// no known name is near.
+std::string suggest(std::string_view unknown, std::span<const std::string> known);
+
+}  // namespace beliefbench
