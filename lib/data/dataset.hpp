@@ -21,10 +21,17 @@ struct LoadOptions {
   std::vector<std::string> ignore;
   std::string format;
   Preset preset = Preset::none;
+  std::vector<std::string> categorical = {};  // Columns to one-hot encode whatever they hold.
+  std::vector<std::string> classes = {};      // All labels, for a stream that is read in one pass.
+  std::optional<bool> header = {};            // Whether a table names its columns.
+  char decimal = 0;                           // '.' or ','; 0 to find out.
+  std::string vectors = {};                   // Word vectors for sentence pairs.
 };
 
 enum class Split : std::uint8_t { shuffle, tail, none };
 enum class Shift : std::uint8_t { none, features, labels };
+// The last three map each column to [0, 1], each to mean 0 and variance 1, and all by one divisor.
+enum class Scale : std::uint8_t { automatic, none, unit, standard, max };
 
 // Which runner reads the stream: each has its own published protocol.
 enum class Consumer : std::uint8_t { linear, network, bandit };
@@ -35,6 +42,7 @@ struct StreamOptions {
   std::size_t limit = 0;       // Online rounds at most; 0 for all.
   Shift shift = Shift::none;
   std::size_t shift_at = 0;
+  std::optional<Scale> scale = {};  // Empty: the preset's, else automatic.
 };
 
 // A data set's entry in the report.
@@ -59,9 +67,14 @@ class Dataset {
   [[nodiscard]] virtual StreamShape shape(const StreamOptions& options) const = 0;
   // Depends on the data and the seed alone. Thread-safe.
   [[nodiscard]] virtual Stream stream(const StreamOptions& options, std::uint64_t seed) const = 0;
+  // How stream() orders, splits and scales, in words, to follow the description's notes.
+  [[nodiscard]] virtual std::vector<std::string> protocol(const StreamOptions& options) const = 0;
 };
 
 // `source` is a data set's name, a path, or "-". Throws InputError.
 std::unique_ptr<Dataset> load(const std::string& source, const LoadOptions& options);
+
+// What --format takes.
+std::vector<std::string> format_names();
 
 }  // namespace beliefbench::data

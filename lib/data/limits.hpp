@@ -1,0 +1,18 @@
+// Past any of these, input is refused. docs/data.md lists them.
+#pragma once
+
+#include <cstddef>
+
+namespace beliefbench::data::limits {
+
+inline constexpr std::size_t line_bytes = std::size_t{64} << 20U;
+inline constexpr std::size_t columns = 1'000'000;
+inline constexpr std::size_t features = std::size_t{1} << 26U;
+inline constexpr std::size_t classes = 4096;
+inline constexpr std::size_t packing_depth = 3;
+// Past `unchecked_bytes`, a file may unpack to at most `expansion` times its size.
+inline constexpr std::size_t unchecked_bytes = std::size_t{256} << 20U;
+inline constexpr std::size_t expansion = 500;
+inline constexpr std::size_t sentence_words = 50;
+
+}  // namespace beliefbench::data::limits
