@@ -1,0 +1,100 @@
+#include "data/formats/numbers.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <span>
+#include <string>
+
+#include "data/input/lines.hpp"
+
+namespace beliefbench::data {
+namespace {
+
+using Signs = std::span<const std::string_view>;
+constexpr std::array<std::string_view, 2> minus_signs = {"-", "\u2212"};
+constexpr std::array<std::string_view, 4> currency_signs = {"$", "\u20ac", "\u00a3", "\u00a5"};
+constexpr std::array<std::string_view, 3> space_signs = {" ", "\u00a0", "\u202f"};
+constexpr std::array<std::string_view, 2> apostrophes = {"'", "\u2019"};
+
+bool drop_prefix(std::string_view& text, Signs signs) {
+  const auto found = std::ranges::find_if(signs, [&](auto sign) { return text.starts_with(sign); });
+  if (found != signs.end()) text.remove_prefix(found->size());
+  return found != signs.end();
+}
+
+bool drop_suffix(std::string_view& text, Signs signs) {
+  const auto found = std::ranges::find_if(signs, [&](auto sign) { return text.ends_with(sign); });
+  if (found != signs.end()) text.remove_suffix(found->size());
+  return found != signs.end();
+}
+
+std::string_view take_digits(std::string_view& text) {
+  const std::string_view digits(text.begin(), std::ranges::find_if_not(text, is_digit));
+  text.remove_prefix(digits.size());
+  return digits;
+}
+
+// "1.234,5" as "1234.5". Groups must be well formed, or "1.5" would pass for 15.
+std::optional<double> parse_grouped(std::string_view text, char decimal) {
+  const std::array<std::string_view, 1> other_mark = {decimal == '.' ? "," : "."};
+  std::string plain(take_digits(text));
+  const bool may_group = !plain.empty() && plain.size() <= 3 && plain[0] != '0';
+  while (drop_prefix(text, other_mark) || drop_prefix(text, space_signs) ||
+         drop_prefix(text, apostrophes)) {
+    const std::string_view group = take_digits(text);
+    if (!may_group || group.size() != 3) return std::nullopt;
+    plain += group;
+  }
+  if (text.starts_with(decimal)) {
+    plain += '.';
+    text.remove_prefix(1);
+  }
+  if (plain.empty() || text.find_first_of(".,") != std::string_view::npos) return std::nullopt;
+  return parse_number(plain.append(text));
+}
+
+}  // namespace
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error == std::errc::invalid_argument || stop != text.data() + text.size())
+    return std::nullopt;
+  if (error == std::errc()) return value;
+  const bool underflow = text.find('-', 1) != std::string_view::npos;
+  return underflow ? 0 : std::numeric_limits<double>::infinity();
+}
+
+bool fits_float(double value) {
+  // Up to half a step above the largest float still rounds down to it.
+  return std::abs(value) < 0x1.ffffffp127;
+}
+
+const char* float_problem(std::string_view text) {
+  if (text.empty()) return "lacks its value: is the file cut off?";
+  const std::optional<double> value = parse_number(text);
+  if (!value) return "is not a number; correct it";
+  return "is not a finite number within the range of a float (3.4e38); correct it";
+}
+
+std::optional<double> parse_formatted(std::string_view text, char decimal) {
+  while (drop_prefix(text, space_signs) || drop_suffix(text, space_signs)) {
+  }
+  bool negative = text.size() > 2 && text.front() == '(' && text.back() == ')';
+  if (negative) text = text.substr(1, text.size() - 2);
+  negative = negative || drop_prefix(text, minus_signs);
+  if (!negative && text.starts_with('+')) text.remove_prefix(1);
+  const bool percent = text.ends_with('%');
+  if (percent) text.remove_suffix(1);
+  if (!percent && !drop_prefix(text, currency_signs)) drop_suffix(text, currency_signs);
+  if (!drop_prefix(text, space_signs)) drop_suffix(text, space_signs);
+  negative = negative || drop_prefix(text, minus_signs);
+  const std::optional<double> value = parse_grouped(text, decimal);
+  if (!value) return std::nullopt;
+  return (negative ? -*value : *value) / (percent ? 100 : 1);
+}
+
+}  // namespace beliefbench::data

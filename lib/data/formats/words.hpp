@@ -1,0 +1,42 @@
+// From sentences to word numbers, and from words to vectors.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "data/examples.hpp"
+#include "data/formats/categories.hpp"
+#include "data/input/lines.hpp"
+
+namespace beliefbench::data {
+
+// Numbers words in order of first sight.
+class Lexicon {
+ public:
+  // Lower-cases, and splits into runs of letters and digits and single other marks. Ideographs
+  // stand alone, since their scripts have no blanks. The Penn Treebank's spellings (-LRB-, ``,
+  // "do n't") are undone first, so that tokenised and plain text agree.
+  Sentence tokenise(std::string_view text);
+
+  [[nodiscard]] const std::vector<std::string>& words() const { return words_; }
+  [[nodiscard]] std::optional<std::uint32_t> find(std::string_view word) const;
+  // Says how many sentences were cut or empty, if any.
+  void add_notes(Notes& notes) const;
+
+ private:
+  std::uint32_t number(std::string_view word);
+
+  TextMap<std::uint32_t> numbers_;
+  std::vector<std::string> words_;
+  std::size_t cut_ = 0;
+  std::size_t empty_ = 0;
+};
+
+// Reads GloVe, word2vec or fastText text, keeping only the lexicon's words. Words that it lacks,
+// or all if `vectors` is null, get random vectors that depend on their text alone.
+std::shared_ptr<const Vocabulary> embed(const Lexicon& lexicon, Lines* vectors);
+
+}  // namespace beliefbench::data

@@ -1,0 +1,60 @@
+// From a name or a path to a data set.
+#include <algorithm>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "data/load.hpp"
+#include "data/named/recipes.hpp"
+#include "data/pair_dataset.hpp"
+
+namespace beliefbench::data {
+namespace {
+
+// A publisher's file needs no guess about its label column.
+std::string published_label(const std::filesystem::path& path) {
+  for (const Manifest& manifest : catalog()) {
+    for (const auto& [name, part] : manifest.parts) {
+      for (const ManifestFile& file : part[0].files) {
+        if (!file.label.empty() && std::filesystem::path(file.path).filename() == path.filename() &&
+            std::filesystem::is_regular_file(path) &&
+            has_checksum(Input::open(path), file.checksum)) {
+          return file.label;
+        }
+      }
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+LoadOptions options_for_file(const std::string& path, LoadOptions options) {
+  std::error_code error;
+  if (path != "-" && !std::filesystem::exists(path, error) && !error) {
+    if (path.find_first_of("/.") != std::string::npos) refuse("there is no file '{}'", path);
+    refuse("'{}' is neither a file nor a data set; {}", path, suggest(path, dataset_names()));
+  }
+  if (path == "-" && options.test_file == "-")
+    refuse("--data and --test cannot both be standard input");
+  if (options.label.empty()) options.label = published_label(path);
+  return options;
+}
+
+std::unique_ptr<Dataset> load(const std::string& source, const LoadOptions& options) {
+  if (const Manifest* manifest = find_manifest(source)) return load_named(*manifest, options);
+  Reader reader(options_for_file(source, options));
+  Corpus corpus;
+  corpus.preset = options.preset;
+  reader.read_all(Input::open(source), corpus.rows);
+  const std::size_t own_rows = corpus.rows.size();
+  if (!options.test_file.empty()) reader.read_all(Input::open(options.test_file), corpus.rows);
+  corpus.given_test_rows = corpus.rows.size() - own_rows;
+  const bool pairs = reader.mapping().sentence_pairs;
+  auto vocabulary = pairs ? read_vectors(options, reader.mapping()) : nullptr;
+  corpus.description = reader.finish(source, corpus.rows);
+  if (pairs) return pair_dataset(std::move(corpus), std::move(vocabulary));
+  return std::make_unique<TableDataset>(std::move(corpus));
+}
+
+}  // namespace beliefbench::data

@@ -1,0 +1,35 @@
+// The folder where the named data sets live.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "data/named/catalog.hpp"
+
+namespace beliefbench::data {
+
+class Store {
+ public:
+  // Empty: $BELIEFBENCH_DATA, then the XDG cache.
+  explicit Store(const std::filesystem::path& given);
+
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  [[nodiscard]] bool has(const ManifestFile& file) const;
+  // The first complete edition, or null.
+  [[nodiscard]] const Edition* find(const Part& part) const;
+  // The same, or an InputError that says how to get one.
+  [[nodiscard]] const Edition& require(const Manifest& manifest, const std::string& part) const;
+
+  [[nodiscard]] Input open(const ManifestFile& file) const;
+  // What to type to download a data set into this folder.
+  [[nodiscard]] std::string fetch_command(const std::string& name) const;
+
+ private:
+  std::filesystem::path folder_;
+  bool given_;
+};
+
+// Whether the file's bytes have this checksum, given as "algorithm:digits".
+bool has_checksum(Input input, const std::string& checksum);
+
+}  // namespace beliefbench::data

@@ -1,0 +1,92 @@
+#include "data/pair_dataset.hpp"
+
+#include <utility>
+
+#include "core/error.hpp"
+#include "data/shift.hpp"
+
+namespace beliefbench::data {
+namespace {
+
+class PairDataset : public Dataset {
+ public:
+  PairDataset(Corpus corpus, std::shared_ptr<const Vocabulary> vocabulary,
+              std::vector<PairSource> sources)
+      : corpus_(std::move(corpus)),
+        vocabulary_(std::move(vocabulary)),
+        sources_(std::move(sources)) {
+    corpus_.description.features = vocabulary_->vectors.cols();
+  }
+
+  [[nodiscard]] const Description& description() const override { return corpus_.description; }
+
+  [[nodiscard]] StreamShape shape(const StreamOptions& options) const override {
+    if (options.shift != Shift::none)
+      refuse("--shift is for tables and images, not for sentence pairs");
+    if (options.consumer != Consumer::bandit) refuse("sentence pairs are for bll-bandit");
+    std::size_t rounds = sources_.empty() ? corpus_.division(options).online_rows() : 0;
+    for (const PairSource& source : sources_) rounds += source.sampled;
+    return {.features = description().features,
+            .classes = static_cast<int>(description().classes.size()),
+            .rounds = limited(rounds, options),
+            .sentence_pairs = true};
+  }
+
+  [[nodiscard]] Stream stream(const StreamOptions& options, std::uint64_t seed) const override {
+    const StreamShape expected = shape(options);
+    Stream stream;
+    stream.classes = expected.classes;
+    RowList online;
+    if (sources_.empty()) {
+      Order order = corpus_.division(options).order(seed);
+      online = std::move(order.online);
+      if (!order.test.empty()) stream.tests.push_back({"", examples(order.test)});
+    }
+    for (const PairSource& source : sources_) {
+      if (!online.empty() && online.size() < expected.rounds)
+        stream.shifts.push_back(online.size());
+      RowList rows = source.online;
+      if (options.split != Split::none) stream_rng(seed, source.name).shuffle(rows);
+      online.insert(online.end(), rows.data(), rows.data() + source.sampled);
+      stream.tests.push_back({source.name, examples(source.test)});
+    }
+    online.resize(expected.rounds);
+    stream.online = examples(online);
+    return stream;
+  }
+
+  [[nodiscard]] std::vector<std::string> protocol(const StreamOptions& options) const override {
+    if (sources_.empty()) return {corpus_.division(options).describe()};
+    std::vector<std::string> notes;
+    notes.reserve(sources_.size());
+    for (const PairSource& source : sources_) {
+      notes.push_back(fmt::format("split: {} of {} {} pairs online, {}; {} others held out",
+                                  source.sampled, source.online.size(), source.name,
+                                  options.split == Split::none ? "in file order" : "shuffled",
+                                  source.test.size()));
+    }
+    return notes;
+  }
+
+ private:
+  [[nodiscard]] Examples examples(const RowList& rows) const {
+    Examples selected;
+    selected.inputs = SentencePairs{vocabulary_, select(corpus_.rows.pairs, rows)};
+    selected.labels = select(corpus_.rows.labels, rows);
+    return selected;
+  }
+
+  Corpus corpus_;
+  std::shared_ptr<const Vocabulary> vocabulary_;
+  std::vector<PairSource> sources_;
+};
+
+}  // namespace
+
+std::unique_ptr<Dataset> pair_dataset(Corpus corpus, std::shared_ptr<const Vocabulary> vocabulary,
+                                      std::vector<PairSource> sources) {
+  return std::make_unique<PairDataset>(std::move(corpus), std::move(vocabulary),
+                                       std::move(sources));
+}
+
+}  // namespace beliefbench::data

@@ -1,0 +1,43 @@
+// Fitting a map from raw values to features. Nothing here knows a data set's name.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "data/dataset.hpp"
+
+namespace beliefbench::data {
+
+using RowNumbers = std::span<const std::uint32_t>;
+
+// x becomes (x - centre) * gain, and a missing x counts as `fill`.
+struct ColumnMap {
+  float centre = 0;
+  float gain = 1;
+  float fill = 0;
+};
+
+struct Scaling {
+  std::vector<ColumnMap> columns;  // Up to the last one that the fitted rows use.
+  ColumnMap unseen;                // For the rest. It keeps 0 at 0.
+  bool squash = false;             // Whether outliers are then drawn into (-5, 5).
+  bool dense = false;              // Whether nearly every result is non-zero.
+};
+
+// Scale::automatic looks at the values:
+//  - Many non-negative columns that share their largest value, as pixels do, are all divided by
+//    it, and centred only if nearly no value is zero.
+//  - Otherwise a column of 0 and 1 stays, a mostly non-zero one is centred on its median and
+//    divided by its interquartile range, and a mostly zero one is divided by a high quantile of
+//    its magnitudes, so that it stays sparse.
+Scaling fit_scaling(const FeatureRows& raw, RowNumbers rows, Scale scale);
+
+// Replaces `out` with these rows, scaled. It keeps its memory.
+void apply_scaling(const Scaling& scaling, const FeatureRows& raw, RowNumbers rows,
+                   FeatureRows& out);
+
+std::string describe(Scale scale);
+
+}  // namespace beliefbench::data

@@ -1,0 +1,20 @@
+// An artificial change of the source in mid-stream.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "data/dataset.hpp"
+
+namespace beliefbench::data {
+
+// Throws InputError unless the shift falls within a stream of this shape.
+void check_shift(const StreamOptions& options, const StreamShape& shape);
+
+// Permutes the features or the labels of all rounds after `shift_at`, leaving none in its place.
+// The test set becomes two: "before" and "after".
+void apply_shift(const StreamOptions& options, std::uint64_t seed, Stream& stream);
+
+void describe_shift(const StreamOptions& options, std::vector<std::string>& notes);
+
+}  // namespace beliefbench::data
