@@ -41,6 +41,10 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
   return joined;
 }
 
+void add_once(std::vector<std::string>& names, std::string_view name) {
+  if (std::ranges::find(names, name) == names.end()) names.emplace_back(name);
+}
+
 std::string suggest(std::string_view unknown, std::span<const std::string> known) {
   const auto distance = [&](const std::string& name) { return edit_distance(unknown, name); };
   const auto nearest = std::ranges::min_element(known, {}, distance);

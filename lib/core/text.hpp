@@ -9,6 +9,8 @@ namespace beliefbench {
 
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);
+// Appends `name` unless it is there already.
+void add_once(std::vector<std::string>& names, std::string_view name);
 
 // For a message about an unknown name: "did you mean 'x'? Known: x, y", or the list alone when
 // no known name is near.

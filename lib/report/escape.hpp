@@ -1,0 +1,23 @@
+// Names come from users' files. These keep them plain text wherever they are written.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace beliefbench::report {
+
+// Control characters become \xNN, so that none moves a cursor or starts a line. The other
+// functions do this too.
+std::string escape_terminal(std::string_view text);
+std::string escape_markdown(std::string_view text);
+std::string escape_latex(std::string_view text);
+std::string escape_html(std::string_view text);
+// A whole field. One that a spreadsheet would run as a formula gets a leading apostrophe.
+std::string escape_csv(std::string_view text);
+// A whole string with its single quotes, inside which gnuplot runs neither backquotes nor macros.
+std::string escape_gnuplot(std::string_view text);
+
+// The terminal columns that UTF-8 text takes.
+std::size_t display_width(std::string_view text);
+
+}  // namespace beliefbench::report
