@@ -1,0 +1,5 @@
+foreach(program IN ITEMS beliefflow-lr beliefflow-mlp bll-bandit beliefbench)
+  string(REPLACE "-" "_" source ${program})
+  add_executable(${program} ${source}.cpp)
+  target_link_libraries(${program} PRIVATE beliefbench_suite)
+endforeach()

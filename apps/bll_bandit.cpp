@@ -1,0 +1,5 @@
+#include "suite/runner.hpp"
+
+int main(int argc, char** argv) {
+  return beliefbench::suite::runner_main(beliefbench::suite::bandit_tool(), argc, argv);
+}

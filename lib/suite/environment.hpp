@@ -1,0 +1,14 @@
+// The build and the machine.
+#pragma once
+
+#include <string>
+
+#include "report/report.hpp"
+
+namespace beliefbench::suite {
+
+// "0.1.0 (commit)"
+std::string version_text();
+report::Environment environment(int threads);
+
+}  // namespace beliefbench::suite

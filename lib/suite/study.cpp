@@ -1,0 +1,81 @@
+#include "suite/study.hpp"
+
+#include <fmt/core.h>
+#include <omp.h>
+
+#include <algorithm>
+
+#include "kernels/targets.hpp"
+#include "report/cells.hpp"
+#include "report/contest.hpp"
+#include "report/metrics.hpp"
+#include "suite/console.hpp"
+#include "suite/grid.hpp"
+#include "suite/one_pass.hpp"
+#include "suite/scheduler.hpp"
+
+namespace beliefbench::suite {
+namespace {
+
+constexpr double most_threads = 1024;
+
+void print_notes(const report::Dataset& entry) {
+  for (const std::string& note : entry.notes) print_note(entry.name + ": " + note);
+}
+
+void warn_of_idle_options(const Tool& tool, const Plan& plan, const Arguments& arguments) {
+  for (const Flag& flag : method_flags(tool)) {
+    const auto uses = [&](const GridCell& cell) { return cell.options.has(flag.name); };
+    if (arguments.typed.contains(flag.name) && std::ranges::none_of(plan.cells, uses)) {
+      print_note(fmt::format("warning: --{} has no effect with the other settings", flag.name));
+    }
+  }
+}
+
+void warn_of_weak_methods(const report::Report& report) {
+  for (const report::Contest& contest : report::contests(report)) {
+    const report::Result& baseline = *contest.entrants.back().result;
+    if (!baseline.is_baseline()) continue;
+    const bool classifier = baseline.method == "majority";
+    const std::string metric = classifier ? "online_error" : "regret";
+    for (const auto& [label, result] : contest.entrants) {
+      const report::Estimate gap = paired_difference(*result, baseline, metric);
+      if (result == &baseline || gap.count == 0 || gap.mean < 0) continue;
+      print_note(fmt::format("warning: {} does not beat {} on {} ({}: {} more)", label,
+                             classifier ? "the majority class" : "uniform choice", contest.title,
+                             report::metric_title(metric), report::value_text(metric, gap.mean)));
+    }
+  }
+}
+
+}  // namespace
+
+report::Report run_study(const Tool& tool, const Arguments& arguments) {
+  const bool quiet = arguments.on("quiet");
+  const auto asked = arguments.count("threads", 1, most_threads);
+  const int threads = asked ? static_cast<int>(*asked) : omp_get_max_threads();
+  omp_set_num_threads(threads);
+  if (arguments.has("simd")) kernels::use_simd_target(arguments.text("simd"));
+  std::optional<Checkpoint> checkpoint;
+  if (arguments.has("checkpoint")) checkpoint.emplace(arguments.text("checkpoint"));
+
+  Plan plan = make_plan(tool, arguments);
+  warn_of_idle_options(tool, plan, arguments);
+  Ledger ledger(plan, checkpoint ? &*checkpoint : nullptr, quiet);
+  for (std::size_t i = 0; i < plan.sources.size(); ++i) {
+    if (plan.sources[i].blocks) run_in_one_pass(plan, i, ledger);
+    ledger.progress().erase();
+    if (!quiet) print_notes(plan.sources[i].entry);
+  }
+  run_pending(plan, ledger, threads);
+  report::Report report = std::move(ledger).report(threads);
+  warn_of_weak_methods(report);
+  return report;
+}
+
+int exit_status(const report::Report& report) {
+  const auto sound = [](const report::Result& one) { return one.runs.empty() || one.complete(); };
+  return std::ranges::all_of(report.results, sound) ? 0 : 1;
+}
+
+}  // namespace beliefbench::suite
