@@ -1,1 +1,1 @@
-beliefbench_layer(core SOURCES atomic_file.cpp options.cpp text.cpp LINKS fmt::fmt)
+beliefbench_layer(core SOURCES atomic_file.cpp memory.cpp options.cpp text.cpp LINKS fmt::fmt)

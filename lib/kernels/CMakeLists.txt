@@ -1,7 +1,12 @@
 find_package(hwy REQUIRED)
-beliefbench_layer(kernels SOURCES random.cpp rng.cpp targets.cpp USES core)
+beliefbench_layer(kernels
+  SOURCES activations.cpp adam.cpp cosines.cpp covariance.cpp diagonal_flow.cpp gemm.cpp
+          lstm_cell.cpp random.cpp rng.cpp sparse_rows.cpp targets.cpp vector_ops.cpp
+  USES core)
 target_link_libraries(beliefbench_kernels PRIVATE hwy::hwy)
 # The kernels keep vectors in arrays and structs, which SVE's sizeless types forbid; those
 # processors run the NEON code. SSSE3 would add compile time for no processor in use.
 target_compile_definitions(beliefbench_kernels PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+# Highway includes each source once for every target, which a unity build cannot do.
+set_target_properties(beliefbench_kernels PROPERTIES UNITY_BUILD OFF)

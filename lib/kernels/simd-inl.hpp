@@ -11,6 +11,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <span>
 
 HWY_BEFORE_NAMESPACE();
 namespace beliefbench::kernels::HWY_NAMESPACE {
@@ -72,9 +74,12 @@ struct Tail {
     // AVX2's masked store is slower than this on AMD processors.
     std::array<float, width> lanes{};
     Whole::store(v, lanes.data());
-    HWY_UNROLL(16)
-    for (std::size_t i = 0; i + 1 < width; ++i) {
-      if (i < count) to[i] = lanes[i];
+    std::size_t done = 0;
+    HWY_UNROLL(4)
+    for (std::size_t piece = width / 2; piece > 0; piece /= 2) {
+      if ((count & piece) == 0) continue;
+      std::memcpy(to + done, lanes.data() + done, piece * sizeof(float));
+      done += piece;
     }
 #endif
   }
@@ -86,6 +91,43 @@ HWY_INLINE void for_each_vector(std::size_t n, const Body& body) {
   std::size_t i = 0;
   for (; i + width <= n; i += width) body(i, Whole{});
   if (i < n) body(i, Tail{n - i});
+}
+
+// Adds upper halves to lower ones, down to one lane.
+template <class Tag>
+HWY_INLINE float fold_lanes(Tag /*tag*/, hn::Vec<Tag> v) {
+  if constexpr (hn::MaxLanes(Tag{}) == 1) {
+    return hn::GetLane(v);
+  } else {
+#if HWY_TARGET != HWY_SCALAR
+    const hn::Half<Tag> half;
+    return fold_lanes(half, hn::LowerHalf(v) + hn::UpperHalf(half, v));
+#endif
+  }
+}
+
+// sum_j v[j] other(j), on the logical lanes.
+template <class Load>
+HWY_INLINE float dot_with(std::span<const float> v, const Load& other) {
+  std::array<Vec, parts> sums;  // NOLINT(*-member-init): filled next.
+  sums.fill(splat(0));
+  for (std::size_t first = 0; first < v.size(); first += logical_lanes) {
+    HWY_UNROLL(4)
+    for (std::size_t part = 0; part < parts; ++part) {
+      const std::size_t j = first + part * width;
+      if (j + width <= v.size()) {
+        sums[part] = hn::MulAdd(Whole::load(&v[j]), other(j, Whole{}), sums[part]);
+      } else if (j < v.size()) {
+        const Tail tail{v.size() - j};
+        sums[part] = hn::MulAdd(tail.load(&v[j]), other(j, tail), sums[part]);
+      }
+    }
+  }
+  HWY_UNROLL(4)
+  for (std::size_t half = parts / 2; half > 0; half /= 2) {
+    for (std::size_t part = 0; part < half; ++part) sums[part] = sums[part] + sums[part + half];
+  }
+  return fold_lanes(FloatTag{}, sums[0]);
 }
 
 }  // namespace beliefbench::kernels::HWY_NAMESPACE

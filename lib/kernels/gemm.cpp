@@ -1,0 +1,198 @@
+#include "kernels/gemm.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/gemm.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/simd-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace beliefbench::kernels::HWY_NAMESPACE {
+
+// A tile of the result stays in registers: 6 x 2 vectors where there are 16, 6 x 4 where 32.
+constexpr std::size_t tile_rows = 6;
+constexpr std::size_t tile_vectors = HWY_ARCH_X86 && width < 16 ? 2 : 4;
+constexpr std::size_t panel_cols = tile_vectors * width;
+// A panel of b stays in the first-level cache and a block of a in the second.
+constexpr std::size_t panel_depth = 256;
+constexpr std::size_t block_rows = 40 * tile_rows;
+// Copying a panel together pays only when several tiles read it.
+constexpr std::size_t rows_worth_packing = 8 * tile_rows;
+
+// The left factor is read one number at a time, so two strides serve it and its transpose.
+struct Left {
+  const float* data;
+  std::size_t row_stride;
+  std::size_t depth_stride;
+};
+
+// Part of the result. Its sums begin at `start`, which may be `c` itself, a repeated row, or null.
+struct Result {
+  MatrixView c;
+  ConstMatrixView start;
+  bool add_square;
+
+  [[nodiscard]] Result part(std::size_t row, std::size_t rows, std::size_t col,
+                            std::size_t cols) const {
+    return {c.row_range(row, rows).col_range(col, cols),
+            start.data == nullptr ? start : start.row_range(row, rows).col_range(col, cols),
+            add_square};
+  }
+};
+
+// `last` accesses the tile's last vector of each row.
+template <std::size_t Rows, std::size_t Vectors, class Last>
+HWY_NOINLINE void multiply_tile(Left a, ConstMatrixView b, const Result& out, Last last) {
+  const auto load = [&](const float* row, std::size_t v) HWY_ATTR {
+    return v + 1 == Vectors ? last.load(row + v * width) : Whole::load(row + v * width);
+  };
+  std::array<Vec, Rows * Vectors> sums;  // NOLINT(*-member-init): filled next.
+  HWY_UNROLL(24)
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    sums[i] = out.start.data != nullptr ? load(&out.start(i / Vectors, 0), i % Vectors) : splat(0);
+  }
+  HWY_UNROLL(2)
+  for (std::size_t k = 0; k < b.rows; ++k) {
+    std::array<Vec, Vectors> right;  // NOLINT(*-member-init): filled next.
+    HWY_UNROLL(4)
+    for (std::size_t v = 0; v < Vectors; ++v) right[v] = load(&b(k, 0), v);
+    HWY_UNROLL(6)
+    for (std::size_t r = 0; r < Rows; ++r) {
+      const Vec left = splat(a.data[r * a.row_stride + k * a.depth_stride]);
+      HWY_UNROLL(4)
+      for (std::size_t v = 0; v < Vectors; ++v) {
+        sums[r * Vectors + v] = hn::MulAdd(left, right[v], sums[r * Vectors + v]);
+      }
+    }
+  }
+  const MatrixView c = out.c;
+  const bool add_square = out.add_square;
+  HWY_UNROLL(24)
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    float* row = &c(i / Vectors, 0);
+    const std::size_t v = i % Vectors;
+    const Vec sum = add_square ? hn::MulAdd(sums[i], sums[i], load(row, v)) : sums[i];
+    if (v + 1 == Vectors) {
+      last.store(sum, row + v * width);
+    } else {
+      Whole::store(sum, row + v * width);
+    }
+  }
+}
+
+template <std::size_t Vectors, class Last>
+void multiply_tiles(Left a, ConstMatrixView b, const Result& out, Last last) {
+  for (std::size_t r = 0; r < out.c.rows;) {
+    const Left left{a.data + r * a.row_stride, a.row_stride, a.depth_stride};
+    const std::size_t rest = out.c.rows - r;
+    // Small tiles wait on latency, so 8 rows go as 4 + 4, not as 6 + 2.
+    const std::size_t rows =
+        rest >= 6 && rest != 8 ? 6 : std::bit_floor(std::min<std::size_t>(rest, 4));
+    const Result tile = out.part(r, rows, 0, out.c.cols);
+    if (rows == 6) multiply_tile<6, Vectors>(left, b, tile, last);
+    if (rows == 4) multiply_tile<4, Vectors>(left, b, tile, last);
+    if (rows == 2) multiply_tile<2, Vectors>(left, b, tile, last);
+    if (rows == 1) multiply_tile<1, Vectors>(left, b, tile, last);
+    r += rows;
+  }
+}
+
+template <std::size_t Vectors = tile_vectors>
+void multiply_panel(Left a, ConstMatrixView b, const Result& out) {
+  if (b.cols == Vectors * width) {
+    multiply_tiles<Vectors>(a, b, out, Whole{});
+  } else if (b.cols > (Vectors - 1) * width) {
+    multiply_tiles<Vectors>(a, b, out, Tail{b.cols % width});
+  } else if constexpr (Vectors > 1) {
+    multiply_panel<Vectors - 1>(a, b, out);
+  }
+}
+
+void multiply_blocks(Left a, ConstMatrixView b, const Result& out) {
+  const MatrixView c = out.c;
+  alignas(64) std::array<float, panel_depth * panel_cols> packed;  // NOLINT(*-member-init)
+  // A square needs the whole sum first. Otherwise the depth is cut into equal parts.
+  const std::size_t cuts =
+      out.add_square ? 1 : std::max<std::size_t>(1, hwy::DivCeil(b.rows, panel_depth));
+  for (std::size_t r = 0; r < c.rows; r += block_rows) {
+    const std::size_t rows = std::min(block_rows, c.rows - r);
+    for (std::size_t cut = 0; cut < cuts; ++cut) {
+      const std::size_t k = b.rows * cut / cuts;
+      const std::size_t depth = b.rows * (cut + 1) / cuts - k;
+      const Left left{a.data + r * a.row_stride + k * a.depth_stride, a.row_stride, a.depth_stride};
+      for (std::size_t j = 0; j < c.cols; j += panel_cols) {
+        const std::size_t cols = std::min(panel_cols, c.cols - j);
+        ConstMatrixView panel = b.row_range(k, depth).col_range(j, cols);
+        if (rows >= rows_worth_packing && depth <= panel_depth && cols == panel_cols) {
+          for (std::size_t i = 0; i < depth; ++i) {
+            HWY_UNROLL(4)
+            for (std::size_t v = 0; v < panel_cols; v += width) {
+              Whole::store(Whole::load(&panel(i, v)), &packed[i * panel_cols + v]);
+            }
+          }
+          panel = {packed.data(), depth, cols, panel_cols};
+        }
+        multiply_panel(left, panel, (cut == 0 ? out : Result{c, c, false}).part(r, rows, j, cols));
+      }
+    }
+  }
+}
+
+Result result_into(MatrixView c, Into into) {
+  return {c, into == Into::add ? c : MatrixView{}, into == Into::add_square};
+}
+
+void multiply(ConstMatrixView a, ConstMatrixView b, MatrixView c, Into into) {
+  multiply_blocks({a.data, a.stride, 1}, b, result_into(c, into));
+}
+
+void multiply_with_bias(ConstMatrixView a, ConstMatrixView b, std::span<const float> bias,
+                        MatrixView c) {
+  multiply_blocks({a.data, a.stride, 1}, b, {c, {bias.data(), c.rows, c.cols, 0}, false});
+}
+
+void multiply_transposed(ConstMatrixView a, ConstMatrixView b, MatrixView c, Into into) {
+  multiply_blocks({a.data, 1, a.stride}, b, result_into(c, into));
+}
+
+void transpose(ConstMatrixView a, MatrixView out) {
+  constexpr std::size_t strip = 16;  // One cache line of each output row.
+  for (std::size_t first = 0; first < a.rows; first += strip) {
+    const std::size_t end = std::min(a.rows, first + strip);
+    for (std::size_t c = 0; c < a.cols; ++c) {
+      HWY_UNROLL(4)
+      for (std::size_t r = first; r < end; ++r) out(c, r) = a(r, c);
+    }
+  }
+}
+
+}  // namespace beliefbench::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace beliefbench::kernels {
+
+HWY_EXPORT(multiply);
+void multiply(ConstMatrixView a, ConstMatrixView b, MatrixView c, Into into) {
+  HWY_DYNAMIC_DISPATCH(multiply)(a, b, c, into);
+}
+
+HWY_EXPORT(multiply_with_bias);
+void multiply_with_bias(ConstMatrixView a, ConstMatrixView b, std::span<const float> bias,
+                        MatrixView c) {
+  HWY_DYNAMIC_DISPATCH(multiply_with_bias)(a, b, bias, c);
+}
+
+HWY_EXPORT(multiply_transposed);
+void multiply_transposed(ConstMatrixView a, ConstMatrixView b, MatrixView c, Into into) {
+  HWY_DYNAMIC_DISPATCH(multiply_transposed)(a, b, c, into);
+}
+
+HWY_EXPORT(transpose);
+void transpose(ConstMatrixView a, MatrixView out) { HWY_DYNAMIC_DISPATCH(transpose)(a, out); }
+
+}  // namespace beliefbench::kernels
+#endif
