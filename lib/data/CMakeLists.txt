@@ -21,7 +21,7 @@ beliefbench_layer(data USES core kernels SOURCES
   formats/words.cpp
   named/backgrounds.cpp named/catalog.cpp named/quora_msr.cpp named/recipes.cpp named/rewards.cpp
   named/store.cpp ${embedded}
-  blocks.cpp load.cpp order.cpp pair_dataset.cpp reader.cpp scaling_apply.cpp scaling_fit.cpp
+  blocks.cpp load.cpp order.cpp pair_dataset.cpp reader.cpp row_reader.cpp scaling_apply.cpp scaling_fit.cpp
   shift.cpp table_dataset.cpp)
 target_link_libraries(beliefbench_data PRIVATE
   ZLIB::ZLIB LibArchive::LibArchive OpenSSL::Crypto ${LIBCSV} nlohmann_json::nlohmann_json)

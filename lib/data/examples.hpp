@@ -45,6 +45,11 @@ struct SentencePairs {
 
 using Inputs = std::variant<FeatureRows, SentencePairs>;
 
+inline std::size_t size_of(const Inputs& inputs) {
+  const auto* table = std::get_if<FeatureRows>(&inputs);
+  return table != nullptr ? table->size() : std::get<SentencePairs>(inputs).pairs.size();
+}
+
 struct Examples {
   Inputs inputs;
   std::vector<int> labels;  // From 0. With real rewards, the arm with the best expected reward.
@@ -58,6 +63,8 @@ struct Examples {
 struct TestSet {
   std::string name;  // Empty for a stream's only test set; else a suffix for its metrics: "msr".
   Examples examples;
+
+  [[nodiscard]] std::string metric_suffix() const { return name.empty() ? "" : "_" + name; }
 };
 
 // One seed's view of a data set: ordered, split and scaled, exactly as every method sees it.

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/matrix.hpp"
+#include "kernels/adam.hpp"
+
+namespace beliefbench::nn {
+
+// Adam's state for one vector of weights.
+class Adam {
+ public:
+  void step(float rate, std::span<const float> gradient, std::span<float> weights) {
+    first_moment_.resize(weights.size());
+    second_moment_.resize(weights.size());
+    kernels::adam_step(rate, ++steps_, gradient, first_moment_, second_moment_, weights);
+  }
+
+ private:
+  Floats first_moment_;
+  Floats second_moment_;
+  int steps_ = 0;
+};
+
+}  // namespace beliefbench::nn

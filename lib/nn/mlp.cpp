@@ -1,0 +1,118 @@
+// The MLP encoder. Its first layer reads sparse rows; the others are dense products.
+#include <algorithm>
+
+#include "data/row_reader.hpp"
+#include "kernels/activations.hpp"
+#include "kernels/sparse_rows.hpp"
+#include "kernels/vector_ops.hpp"
+#include "nn/affine.hpp"
+#include "nn/encoder.hpp"
+
+namespace beliefbench::nn {
+namespace {
+
+class Mlp final : public Encoder {
+ public:
+  Mlp(std::size_t inputs, const std::vector<std::size_t>& sizes)
+      : sizes_(sizes), outputs_(sizes.size()), d_outputs_(sizes.size()) {
+    for (const std::size_t size : sizes) {
+      layers_.emplace_back(layout_, inputs, size);
+      inputs = size;
+    }
+  }
+
+  [[nodiscard]] std::unique_ptr<Encoder> twin() const override {
+    return std::make_unique<Mlp>(layers_[0].inputs(), sizes_);
+  }
+  [[nodiscard]] std::size_t features() const override { return sizes_.back(); }
+  [[nodiscard]] float dropout_rate() const override { return 0; }
+  [[nodiscard]] std::size_t shard_size() const override { return 128; }
+
+  [[nodiscard]] Floats initial_weights(Rng rng) const override {
+    Floats weights(layout_.size());
+    for (const Affine& layer : layers_) layer.initialise(weights, layer.inputs(), rng);
+    return weights;
+  }
+
+  void encode(std::span<const float> weights, Batch batch, MatrixView out) override {
+    constexpr std::size_t chunk = 96;
+    for (std::size_t first = 0; first < batch.size(); first += chunk) {
+      const ConstMatrixView encoded = forward(weights, batch.part(first, chunk), {});
+      for (std::size_t r = 0; r < encoded.rows; ++r)
+        std::ranges::copy(encoded.row(r), &out(first + r, 0));
+    }
+  }
+
+  ConstMatrixView forward(std::span<const float> weights, Batch batch, Pass pass) override {
+    squared_ = pass.squared;
+    for (std::size_t l = 0; l < layers_.size(); ++l) {
+      const MatrixView out = outputs_[l].reshape(batch.size(), sizes_[l]);
+      if (l > 0) {
+        layers_[l].forward(weights, outputs_[l - 1].view(), out);
+      } else {
+        for (std::size_t r = 0; r < batch.size(); ++r) {
+          std::ranges::copy(layers_[0].bias().in(weights).row(0), &out(r, 0));
+          kernels::add_row_product(reader_.read(batch.inputs, batch.rows[r]),
+                                   layers_[0].matrix().in(weights), out.row(r));
+        }
+      }
+      kernels::activate(activation(l), outputs_[l].flat());
+    }
+    return outputs_.back().view();
+  }
+
+  void backward(std::span<const float> weights, Batch batch, MatrixView d_features,
+                std::span<float> flat) override {
+    // Each weight is used once an example, so its gradient's square is input^2 delta^2.
+    const Gradient gradient{flat, {}};
+    MatrixView d_out = d_features;
+    for (std::size_t l = layers_.size() - 1;; --l) {
+      for (std::size_t r = 0; r < d_out.rows; ++r)
+        kernels::activate_backward(activation(l), outputs_[l].row(r), d_out.row(r));
+      if (l == 0) break;
+      const MatrixView d_below = d_outputs_[l - 1].reshape(batch.size(), sizes_[l - 1]);
+      layers_[l].backward(weights, d_out, d_below);
+      layers_[l].add_gradient(gradient, factor(outputs_[l - 1].view(), squared_input_),
+                              factor(d_out, squared_delta_));
+      d_out = d_below;
+    }
+    const ConstMatrixView delta = factor(d_out, squared_delta_);
+    layers_[0].add_bias_gradient(gradient, delta);
+    for (std::size_t r = 0; r < batch.size(); ++r) {
+      const Row x = reader_.read(batch.inputs, batch.rows[r]);
+      const Row used{x.indices, factor(kernels::repeated(x.values, 1), squared_input_).row(0)};
+      kernels::add_outer(used, delta.row(r), layers_[0].matrix().in(flat));
+    }
+  }
+
+ private:
+  [[nodiscard]] kernels::Activation activation(std::size_t layer) const {
+    return layer + 1 < layers_.size() ? kernels::Activation::relu : kernels::Activation::tanh;
+  }
+
+  // `values`, or in a squared pass their squares.
+  ConstMatrixView factor(ConstMatrixView values, Matrix& squares) const {
+    if (!squared_) return values;
+    kernels::product(values, values, squares.reshape(values.rows, values.cols));
+    return squares.view();
+  }
+
+  std::vector<std::size_t> sizes_;
+  Layout layout_;
+  std::vector<Affine> layers_;
+  data::RowReader reader_;
+  bool squared_ = false;
+  std::vector<Matrix> outputs_;
+  std::vector<Matrix> d_outputs_;
+  Matrix squared_input_;
+  Matrix squared_delta_;
+};
+
+}  // namespace
+
+std::unique_ptr<Encoder> make_mlp(const data::Inputs& inputs,
+                                  const std::vector<std::size_t>& sizes) {
+  return std::make_unique<Mlp>(data::RowReader::features(inputs), sizes);
+}
+
+}  // namespace beliefbench::nn

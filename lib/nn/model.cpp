@@ -1,0 +1,107 @@
+#include "nn/model.hpp"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <exception>
+#include <utility>
+
+#include "kernels/vector_ops.hpp"
+
+namespace beliefbench::nn {
+namespace {
+
+std::size_t parts_of(std::size_t size, std::size_t part) { return (size + part - 1) / part; }
+
+// Calls task(index, thread) for each index below `count`, and rethrows what one threw.
+template <class Task>
+void in_parallel(std::size_t count, int threads, const Task& task) {
+  if (threads == 1 || count == 1) {
+    for (std::size_t i = 0; i < count; ++i) task(i, 0);
+    return;
+  }
+  std::exception_ptr failure;
+#pragma omp parallel for schedule(dynamic, 1) num_threads(threads)
+  for (std::size_t i = 0; i < count; ++i) {
+    try {
+      task(i, static_cast<std::size_t>(omp_get_thread_num()));
+    } catch (...) {
+#pragma omp critical
+      failure = std::current_exception();
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace
+
+Model::Model(std::unique_ptr<Encoder> encoder, const Rng& rng, int threads)
+    : weights_(encoder->initial_weights(rng)) {
+  for (int t = 1; t < threads; ++t) workers_.push_back({encoder->twin()});
+  workers_.push_back({std::move(encoder)});
+}
+
+void Model::encode(Batch batch, MatrixView out) {
+  // Large pieces let an encoder share work between examples, at a cost in memory. Each takes
+  // every n-th example, which balances them when the stream's examples grow longer.
+  constexpr std::size_t most_examples = 4096;
+  const std::size_t pieces = std::min(
+      batch.size(), parts_of(batch.size(), most_examples * workers_.size()) * workers_.size());
+  in_parallel(pieces, threads(), [&](std::size_t piece, std::size_t thread) {
+    std::vector<std::uint32_t> rows;
+    for (std::size_t k = piece; k < batch.size(); k += pieces) rows.push_back(batch.rows[k]);
+    workers_[thread].encoder->encode(weights_, {batch.inputs, rows},
+                                     {&out(piece, 0), rows.size(), out.cols, out.stride * pieces});
+  });
+}
+
+void Model::Worker::add_gradient(std::span<const float> weights, Batch batch, std::size_t first,
+                                 Pass pass, const FeatureSlope& slope, std::span<float> gradient) {
+  const Batch shard = batch.part(first, encoder->shard_size());
+  const ConstMatrixView features = encoder->forward(weights, shard, pass);
+  slope(first, features, d_features.reshape(features.rows, features.cols));
+  encoder->backward(weights, shard, d_features.view(), gradient);
+}
+
+std::span<float> Model::gradient(Batch batch, const Rng& dropout, const FeatureSlope& slope) {
+  const std::size_t shards = parts_of(batch.size(), encoder().shard_size());
+  shard_gradients_.resize(std::max(shards, shard_gradients_.size()));
+  in_parallel(shards, threads(), [&](std::size_t shard, std::size_t thread) {
+    shard_gradients_[shard].assign(weights_.size(), 0);
+    Rng rng = dropout.fork(shard);
+    workers_[thread].add_gradient(weights_, batch, shard * encoder().shard_size(),
+                                  {.dropout = &rng}, slope, shard_gradients_[shard]);
+  });
+  for (std::size_t shard = 1; shard < shards; ++shard)
+    kernels::add_scaled(1, shard_gradients_[shard], shard_gradients_[0]);
+  return shard_gradients_[0];
+}
+
+Fisher::Fisher(const Model& model, Batch batch, FeatureSlope slope)
+    : model_(model), batch_(batch), slope_(std::move(slope)), sums_(lanes) {
+  for (int t = 1; t < model.threads(); ++t)
+    helpers_.push_back(std::async(std::launch::async, [this] { work(); }));
+}
+
+void Fisher::work() {
+  Model::Worker worker{model_.encoder().twin()};
+  const std::size_t shard_size = worker.encoder->shard_size();
+  for (std::size_t lane = next_lane_++; lane < lanes; lane = next_lane_++) {
+    for (std::size_t first = lane * shard_size; first < batch_.size();
+         first += lanes * shard_size) {
+      sums_[lane].resize(model_.weights().size());
+      worker.add_gradient(model_.weights(), batch_, first, {.squared = true}, slope_, sums_[lane]);
+    }
+  }
+}
+
+Floats Fisher::finish() {
+  work();
+  for (std::future<void>& helper : helpers_) helper.get();
+  Floats mean(model_.weights().size());
+  for (const Floats& sum : sums_)
+    kernels::add_scaled(1 / static_cast<float>(batch_.size()), sum, mean);
+  return mean;
+}
+
+}  // namespace beliefbench::nn
