@@ -1,0 +1,61 @@
+// The layers of the online network. They differ in what they keep of a weight and how it learns.
+#pragma once
+
+#include <beliefbench/learner.hpp>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/options.hpp"
+#include "kernels/rng.hpp"
+
+namespace beliefbench::online {
+
+// Outputs are padded to whole vectors; the extra ones are never read and have no gradient.
+constexpr std::size_t padded(std::size_t outputs) { return (outputs + 15) / 16 * 16; }
+
+// All layers' weights, stored by input. Input 0 of each layer is its bias. Every `out` is added to.
+class Layers {
+ public:
+  Layers() = default;
+  Layers(const Layers&) = delete;
+  Layers& operator=(const Layers&) = delete;
+  virtual ~Layers() = default;
+
+  // The first layer's inputs, the bias included.
+  virtual void widen(std::size_t inputs) = 0;
+
+  // A learning pass goes forward through the layers from 0, then backward to 0.
+  virtual void forward(std::size_t layer, Row x, std::span<float> out) = 0;
+  // `descent` is the negated gradient in the layer's outputs. Writes that in each input of `x` to
+  // `input_descent`, unless it is empty, using the weights of forward(); then learns.
+  virtual void backward(std::size_t layer, Row x, std::span<const float> descent, float rate,
+                        std::span<float> input_descent) = 0;
+
+  virtual void mean_forward(std::size_t layer, Row x, std::span<float> out) = 0;
+  // With a belief: the variance of each output.
+  virtual void variance_forward(std::size_t /*layer*/, Row /*x*/, std::span<float> /*out*/) {}
+  virtual std::optional<double> mean_spread() { return std::nullopt; }
+};
+
+// `outputs` has each layer's size, unpadded.
+using LayersFactory = std::unique_ptr<Layers>(const std::vector<std::size_t>& outputs,
+                                              const Options&, const Rng&);
+LayersFactory make_point_layers;  // With Langevin noise where the options have a temperature.
+LayersFactory make_diagonal_flow_layers;
+LayersFactory make_spherical_flow_layers;
+
+// An update that waits for the layer's next forward pass. If that has the same non-zero inputs,
+// as dense data always does, one pass over the weights serves both.
+struct PendingUpdate {
+  bool waiting = false;
+  std::vector<std::uint32_t> indices;
+  std::vector<float> values;
+  std::vector<float> step;
+
+  void hold(Row x, std::span<const float> descent, float rate);
+  [[nodiscard]] bool fits(Row x) const;
+  [[nodiscard]] Row row() const { return {indices, values}; }
+};
+
+}  // namespace beliefbench::online

@@ -1,0 +1,28 @@
+#include "online/lazy_noise.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "kernels/vector_ops.hpp"
+
+namespace beliefbench::online {
+
+void LazyNoise::pay(Row x, MatrixView weights) {
+  bool drawn = false;
+  for (std::size_t k = 0; k < x.indices.size(); ++k) {
+    const double owed = variance_ - std::exchange(paid_[x.indices[k]], variance_);
+    if (owed == 0) continue;
+    if (!std::exchange(drawn, true)) {
+      draws_.reshape(x.indices.size(), weights.cols);
+      rng_.fill_normal(draws_.flat());
+    }
+    const auto std = static_cast<float>(std::sqrt(owed));
+    if (weights.cols == 1) {
+      weights(x.indices[k], 0) += std * draws_(k, 0);
+    } else {
+      kernels::add_scaled(std, draws_.row(k), weights.row(x.indices[k]));
+    }
+  }
+}
+
+}  // namespace beliefbench::online

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <beliefbench/learner.hpp>
+#include <vector>
+
+#include "core/matrix.hpp"
+#include "nn/biased_row.hpp"
+#include "online/method.hpp"
+
+namespace beliefbench::online {
+
+// What logistic-regression learners share: the bias and the link. Two classes have one output
+// and a sigmoid; more have one output each and a softmax. Flat weights are stored by input, so
+// the weight of input i and output o is at i * outputs() + o.
+class LinearLearner : public Learner {
+ public:
+  LinearLearner(const Options& options, int classes);
+
+  void widen(std::size_t features) final;
+  void predict(Row x, std::span<float> probabilities) final;
+  void learn(int label) final;
+  void classify(Row x, std::span<float> probabilities) final;
+  void classify_averaged(Row x, std::span<float> probabilities) final;
+
+ protected:
+  // Rows given to these include the bias.
+  virtual void resize(std::size_t inputs) = 0;
+  virtual void mean_scores(Row x, std::span<float> scores) = 0;
+  // The scores of an online round, where they are not the mean's.
+  virtual void round_scores(Row x, std::span<float> scores) { mean_scores(x, scores); }
+  // Bayesian learners: the variance of one output's score under the belief.
+  virtual double score_variance(Row /*x*/, std::size_t /*output*/) { return 0; }
+  // `residuals` are target minus probability: the negated gradient of the log loss in the scores.
+  virtual void update(Row x, int label, std::span<const float> residuals) = 0;
+
+  [[nodiscard]] std::size_t outputs() const { return scores_.size(); }
+  // Of the round in progress.
+  [[nodiscard]] std::span<const float> last_scores() const { return scores_; }
+
+  // Calls visit(weight's position, output, input value) for the weights that `x` touches.
+  template <class Visit>
+  void for_each_weight(Row x, const Visit& visit) const {
+    const std::size_t n = outputs();
+    if (n == 1) {
+      for (std::size_t k = 0; k < x.values.size(); ++k) visit(x.indices[k], 0, x.values[k]);
+      return;
+    }
+    for (std::size_t k = 0; k < x.values.size(); ++k) {
+      for (std::size_t o = 0; o < n; ++o) visit(x.indices[k] * n + o, o, x.values[k]);
+    }
+  }
+
+  template <class Weights>
+  void score(Row x, const Weights& weights, std::span<float> scores) const {
+    for (std::size_t o = 0; o < outputs(); ++o) {
+      float sum = 0;
+      for (std::size_t k = 0; k < x.values.size(); ++k) {
+        sum += x.values[k] * static_cast<float>(weights[x.indices[k] * outputs() + o]);
+      }
+      scores[o] = sum;
+    }
+  }
+
+  // The gradient step: weights += rate x residuals'.
+  template <class Weights>
+  void step(Row x, std::span<const float> residuals, float rate, Weights&& weights) const {
+    for_each_weight(x, [&](std::size_t i, std::size_t o, float value) {
+      weights[i] += rate * residuals[o] * value;
+    });
+  }
+
+ private:
+  Row with_bias(Row x) { return bias_ ? biased_.assign(x) : x; }
+  void link(std::span<float> probabilities) const;
+
+  bool bias_;
+  nn::BiasedRow biased_;
+  Row row_;
+  std::vector<float> scores_;
+  std::vector<float> residuals_;
+};
+
+// `own` followed by the options that every linear method has.
+std::vector<OptionSpec> linear_options(std::vector<OptionSpec> own);
+std::size_t linear_outputs(int classes);
+
+// The catalog's entries.
+Method sgd_method();
+Method langevin_method();
+Method adagrad_method();
+Method belief_flow_method();
+Method arow_method();
+Method diagonal_arow_method();
+Method laplace_method();
+
+template <class Implementation>
+std::unique_ptr<Learner> make_linear(const Options& options, int classes, const Rng& rng) {
+  if constexpr (std::is_constructible_v<Implementation, Options, int>) {
+    return std::make_unique<Implementation>(options, classes);
+  } else {
+    return std::make_unique<Implementation>(options, classes, rng);
+  }
+}
+
+}  // namespace beliefbench::online

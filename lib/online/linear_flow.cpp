@@ -1,0 +1,216 @@
+// BFLO for logistic regression: predict with a draw from the belief, step from that draw, and let
+// the belief flow after it. The belief starts at N(0, prior_std^2 I).
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/memory.hpp"
+#include "kernels/diagonal_flow.hpp"
+#include "online/flows.hpp"
+#include "online/linear.hpp"
+#include "online/settings.hpp"
+
+namespace beliefbench::online {
+namespace {
+
+void require_full_flow_memory(std::size_t weights) {
+  const auto d = static_cast<double>(weights);
+  require_memory(8 * d * d, fmt::format("a full flow over {} weights", weights),
+                 "use --flow diagonal");
+}
+
+// A zero input hides its weights' draws and leaves them in place, so only the others are gathered.
+class DiagonalFlowLearner final : public LinearLearner {
+ public:
+  DiagonalFlowLearner(const Options& options, int classes, const Rng& rng)
+      : LinearLearner(options, classes),
+        schedule_(options),
+        prior_std_(options.single("prior-std")),
+        non_expansive_(options.flag("non-expansive")),
+        rng_(rng) {}
+
+  std::optional<double> mean_spread() override { return mean_of(spread_); }
+
+ private:
+  void resize(std::size_t inputs) override {
+    mean_.resize(inputs * outputs());
+    spread_.resize(mean_.size(), prior_std_);
+  }
+
+  void mean_scores(Row x, std::span<float> scores) override { score(x, mean_, scores); }
+
+  // Rows are short, so draws are made in bulk and handed out.
+  void take_draws(std::size_t count) {
+    if (count > unused_.size()) {
+      supply_.resize(std::max<std::size_t>(count, 1024));
+      rng_.fill_normal(supply_);
+      unused_ = supply_;
+    }
+    draws_ = unused_.first(count);
+    unused_ = unused_.subspan(count);
+  }
+
+  void round_scores(Row x, std::span<float> scores) override {
+    take_draws(x.values.size() * outputs());
+    gathered_.reshape(3, draws_.size());
+    for (std::size_t o = 0; o < outputs(); ++o) {
+      float sum = 0;
+      for (std::size_t k = 0; k < x.values.size(); ++k) {
+        const std::size_t i = x.indices[k] * outputs() + o;
+        const std::size_t at = k * outputs() + o;
+        gathered_(0, at) = mean_[i];
+        gathered_(1, at) = spread_[i];
+        sum += x.values[k] * (mean_[i] + spread_[i] * draws_[at]);
+      }
+      scores[o] = sum;
+    }
+  }
+
+  void update(Row x, int /*label*/, std::span<const float> residuals) override {
+    const float rate = schedule_.next();
+    const std::span<float> mean = gathered_.row(0);
+    const std::span<float> spread = gathered_.row(1);
+    const std::span<float> steps = gathered_.row(2);
+    std::size_t at = 0;
+    for_each_weight(x, [&](std::size_t /*i*/, std::size_t o, float value) {
+      steps[at++] = rate * residuals[o] * value;
+    });
+    kernels::flow_weights(draws_, steps, non_expansive_, mean, spread);
+    at = 0;
+    for_each_weight(x, [&](std::size_t i, std::size_t /*o*/, float /*value*/) {
+      mean_[i] = mean[at];
+      spread_[i] = spread[at++];
+    });
+  }
+
+  double score_variance(Row x, std::size_t output) override {
+    double sum = 0;
+    for (std::size_t k = 0; k < x.values.size(); ++k) {
+      const double term = x.values[k] * spread_[x.indices[k] * outputs() + output];
+      sum += term * term;
+    }
+    return sum;
+  }
+
+  RateSchedule schedule_;
+  float prior_std_;
+  bool non_expansive_;
+  Rng rng_;
+  Floats mean_;
+  Floats spread_;
+  Floats supply_;
+  std::span<const float> unused_;
+  std::span<const float> draws_;
+  Matrix gathered_;  // The round's means, spreads and steps.
+};
+
+class SphericalFlowLearner final : public LinearLearner {
+ public:
+  SphericalFlowLearner(const Options& options, int classes, const Rng& rng)
+      : LinearLearner(options, classes),
+        schedule_(options),
+        rng_(rng),
+        belief_{{}, options.real("prior-std"), options.flag("non-expansive")} {}
+
+  std::optional<double> mean_spread() override { return belief_.spread; }
+
+ private:
+  void resize(std::size_t inputs) override {
+    for (Floats* values : {&belief_.mean, &draws_, &weights_}) values->resize(inputs * outputs());
+  }
+  void mean_scores(Row x, std::span<float> scores) override { score(x, belief_.mean, scores); }
+  void round_scores(Row x, std::span<float> scores) override {
+    rng_.fill_normal(draws_);
+    belief_.sample(draws_, weights_);
+    score(x, weights_, scores);
+  }
+  void update(Row x, int /*label*/, std::span<const float> residuals) override {
+    step(x, residuals, schedule_.next(), weights_);
+    belief_.flow(draws_, weights_);
+  }
+  double score_variance(Row x, std::size_t /*output*/) override {
+    double sum = 0;
+    for (const double value : x.values) sum += value * value;
+    return sum * belief_.spread * belief_.spread;
+  }
+
+  RateSchedule schedule_;
+  Rng rng_;
+  SphericalBelief belief_;
+  Floats draws_;
+  Floats weights_;
+};
+
+class FullFlowLearner final : public LinearLearner {
+ public:
+  FullFlowLearner(const Options& options, int classes, const Rng& rng)
+      : LinearLearner(options, classes),
+        schedule_(options),
+        prior_std_(options.real("prior-std")),
+        rng_(rng),
+        belief_{{}, {}, options.flag("non-expansive")} {}
+
+  std::optional<double> mean_spread() override { return belief_.factor.rowwise().norm().mean(); }
+
+ private:
+  void resize(std::size_t inputs) override {
+    single_draws_.resize(inputs * outputs());
+    require_full_flow_memory(single_draws_.size());
+    const auto d = static_cast<Eigen::Index>(single_draws_.size());
+    belief_.mean.conservativeResizeLike(Eigen::VectorXd::Zero(d));
+    belief_.factor.conservativeResizeLike(prior_std_ * Eigen::MatrixXd::Identity(d, d));
+  }
+  void mean_scores(Row x, std::span<float> scores) override {
+    score(x, belief_.mean.data(), scores);
+  }
+  void round_scores(Row x, std::span<float> scores) override {
+    rng_.fill_normal(single_draws_);
+    draws_ = Eigen::VectorXf::Map(single_draws_.data(), belief_.mean.size()).cast<double>();
+    belief_.sample(draws_, work_);
+    score(x, work_.data(), scores);
+  }
+  void update(Row x, int /*label*/, std::span<const float> residuals) override {
+    work_.setZero();
+    step(x, residuals, schedule_.next(), work_.data());
+    belief_.flow(draws_, work_);
+  }
+  double score_variance(Row x, std::size_t output) override {
+    work_.setZero(belief_.mean.size());
+    for (std::size_t k = 0; k < x.values.size(); ++k) {
+      const auto i = static_cast<Eigen::Index>(x.indices[k] * outputs() + output);
+      work_ += static_cast<double>(x.values[k]) * belief_.factor.row(i).transpose();
+    }
+    return work_.squaredNorm();
+  }
+
+  RateSchedule schedule_;
+  double prior_std_;
+  Rng rng_;
+  FullBelief belief_;
+  Floats single_draws_;
+  Eigen::VectorXd draws_;
+  Eigen::VectorXd work_;
+};
+
+}  // namespace
+
+Method belief_flow_method() {
+  const auto settle = [](Options& options, const StreamShape& shape, Preset /*preset*/) {
+    if (!options.is("flow", "full")) return;
+    require_full_flow_memory((shape.features + 1) * linear_outputs(shape.classes));
+  };
+  const auto make = [](const Options& options, int classes, const Rng& rng) {
+    if (options.is("flow", "full")) return make_linear<FullFlowLearner>(options, classes, rng);
+    if (options.is("flow", "spherical"))
+      return make_linear<SphericalFlowLearner>(options, classes, rng);
+    return make_linear<DiagonalFlowLearner>(options, classes, rng);
+  };
+  return {{"bflo", "belief flows", true,
+           linear_options(
+               {learning_rate_option("0.001"), decay_option(), prior_std_option("0.05", "0.2"),
+                flow_option({"diagonal", "spherical", "full"}), non_expansive_option("false")}),
+           settle},
+          make,
+          {"learning-rate", 0.03}};
+}
+
+}  // namespace beliefbench::online

@@ -1,0 +1,48 @@
+// Options and small pieces that several learners share.
+#pragma once
+
+#include <cmath>
+#include <string>
+
+#include "core/matrix.hpp"
+#include "core/options.hpp"
+#include "kernels/rng.hpp"
+
+namespace beliefbench::online {
+
+// In each, `paper` is the value under --preset paper, if it differs.
+OptionSpec learning_rate_option(std::string paper);
+OptionSpec decay_option();
+OptionSpec prior_std_option(std::string fallback, std::string paper);
+OptionSpec temperature_option(std::string fallback, std::string paper);
+OptionSpec flow_option(std::vector<std::string> flows);
+OptionSpec non_expansive_option(std::string fallback);
+
+// A rate that suits a short prefix is too large for a long stream, so after `decay-after` rounds
+// it falls as 1 / sqrt(round), the rate of online gradient descent (Zinkevich 2003).
+class RateSchedule {
+ public:
+  explicit RateSchedule(const Options& options)
+      : rate_(options.single("learning-rate")),
+        decay_after_(static_cast<double>(options.count("decay-after"))) {}
+
+  // The rate of the next round.
+  float next() {
+    round_ += 1;
+    if (decay_after_ == 0 || round_ <= decay_after_) return rate_;
+    return rate_ * std::sqrt(static_cast<float>(decay_after_ / round_));
+  }
+
+ private:
+  float rate_;
+  double decay_after_;
+  double round_ = 0;
+};
+
+// Grows `weights` to `size` with draws from N(0, std^2). A weight's draw depends on its position
+// alone, not on the steps in which the vector grew.
+void grow_with_normals(Floats& weights, std::size_t size, float std, const Rng& rng);
+
+double mean_of(std::span<const float> values);
+
+}  // namespace beliefbench::online
