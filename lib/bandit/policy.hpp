@@ -10,6 +10,8 @@
 
 namespace beliefbench::bandit {
 
+inline constexpr int pool_size = 3;
+
 // The rules of a game, without its labels. In the multiclass task round t shows row t and an action
 // is an arm. In the pool task round t shows `actions` consecutive rows and an action picks one.
 struct Game {
@@ -21,6 +23,17 @@ struct Game {
 
   [[nodiscard]] std::size_t rows_per_round() const {
     return pool ? static_cast<std::size_t>(actions) : 1;
+  }
+  // A pool's candidates share one arm.
+  [[nodiscard]] std::size_t arms() const { return pool ? 1 : static_cast<std::size_t>(actions); }
+
+  struct Pull {
+    std::size_t candidate;  // Among the round's rows.
+    std::size_t arm;
+  };
+  [[nodiscard]] Pull pull(int action) const {
+    const auto index = static_cast<std::size_t>(action);
+    return pool ? Pull{index, 0} : Pull{0, index};
   }
 };
 

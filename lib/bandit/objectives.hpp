@@ -1,0 +1,18 @@
+// Losses of a minibatch under the last layer, as gradients in the encoder's features. Each keeps a
+// reference to the minibatch.
+#pragma once
+
+#include "bandit/retrainer.hpp"
+
+namespace beliefbench::bandit {
+
+// The mean of the negated log-likelihood, in expectation over the pulled arm's posterior. `literal`
+// takes the paper's equation 4 as it stands. For real rewards the expectation is exact:
+// ((r - mean . f)^2 + f' S f) / (2 noise variance). Keeps a reference to the layer.
+nn::FeatureSlope marginal_loss(const LastLayer& layer, const Minibatch& batch, bool literal);
+
+// Each example's log-likelihood at the posterior mean, for the Fisher diagonal. Copies the layer,
+// which moves on while that is computed.
+nn::FeatureSlope likelihood_at_mean(const LastLayer& layer, const Minibatch& batch);
+
+}  // namespace beliefbench::bandit
