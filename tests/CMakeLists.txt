@@ -13,3 +13,7 @@ function(beliefbench_test name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(kernels)
+add_subdirectory(nn)
+add_subdirectory(online)
+add_subdirectory(bandit)

@@ -10,7 +10,7 @@ HWY_BEFORE_NAMESPACE();
 namespace beliefbench::kernels::HWY_NAMESPACE {
 
 void activate(Activation kind, std::span<float> values) {
-  for_each_vector(values.size(), [=](std::size_t i, auto at) HWY_ATTR {
+  for_each_vector(values.size(), [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
     Vec x = at.load(&values[i]);
     if (kind == Activation::relu) x = hn::IfThenZeroElse(x < splat(0), x);
     if (kind == Activation::sigmoid) x = sigmoid(x);
@@ -21,7 +21,7 @@ void activate(Activation kind, std::span<float> values) {
 
 void activate_backward(Activation kind, std::span<const float> activated,
                        std::span<float> gradient) {
-  for_each_vector(activated.size(), [=](std::size_t i, auto at) HWY_ATTR {
+  for_each_vector(activated.size(), [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
     const Vec y = at.load(&activated[i]);
     Vec g = at.load(&gradient[i]);
     if (kind == Activation::relu) g = hn::IfThenElseZero(y > splat(0), g);
@@ -33,7 +33,7 @@ void activate_backward(Activation kind, std::span<const float> activated,
 
 void dropout_factors(float rate, std::span<float> uniform) {
   const float kept = 1 / (1 - rate);
-  for_each_vector(uniform.size(), [=](std::size_t i, auto at) HWY_ATTR {
+  for_each_vector(uniform.size(), [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
     at.store(hn::IfThenZeroElse(at.load(&uniform[i]) < splat(rate), splat(kept)), &uniform[i]);
   });
 }

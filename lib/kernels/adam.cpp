@@ -17,7 +17,7 @@ void adam_step(float rate, int step, std::span<const float> gradient, std::span<
   const double root = std::sqrt(1 - std::pow(0.999, step));
   const auto corrected = static_cast<float>(rate * root / (1 - std::pow(0.9, step)));
   const auto epsilon = static_cast<float>(1e-8 * root);
-  for_each_vector(weights.size(), [=](std::size_t i, auto at) HWY_ATTR {
+  for_each_vector(weights.size(), [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
     const Vec g = at.load(&gradient[i]);
     const Vec m = hn::MulAdd(splat(0.9F), at.load(&first_moment[i]), splat(0.1F) * g);
     const Vec v = hn::MulAdd(splat(0.999F), at.load(&second_moment[i]), splat(0.001F) * g * g);
@@ -31,7 +31,7 @@ void adam_step(float rate, int step, std::span<const float> gradient, std::span<
 
 void add_penalty_slope(float strength, std::span<const float> fisher, std::span<const float> anchor,
                        std::span<const float> weights, std::span<float> gradient) {
-  for_each_vector(weights.size(), [=](std::size_t i, auto at) HWY_ATTR {
+  for_each_vector(weights.size(), [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
     const Vec moved = at.load(&weights[i]) - at.load(&anchor[i]);
     at.store(hn::MulAdd(splat(strength) * at.load(&fisher[i]), moved, at.load(&gradient[i])),
              &gradient[i]);

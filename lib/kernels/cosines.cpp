@@ -10,7 +10,7 @@ HWY_BEFORE_NAMESPACE();
 namespace beliefbench::kernels::HWY_NAMESPACE {
 
 void inverse_norms(std::span<float> squared) {
-  for_each_vector(squared.size(), [=](std::size_t i, auto at) HWY_ATTR {
+  for_each_vector(squared.size(), [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
     at.store(splat(1) / hn::Sqrt(hn::Max(at.load(&squared[i]), splat(least_squared_norm))),
              &squared[i]);
   });
@@ -19,7 +19,7 @@ void inverse_norms(std::span<float> squared) {
 void offer_cosines(ConstMatrixView dots, std::span<const float> own_inverse_norms,
                    ConstMatrixView other_inverse_norms, std::size_t i, const Maxima& own,
                    const Maxima& other) {
-  for_each_vector(dots.cols, [=](std::size_t l, auto at) HWY_ATTR {
+  for_each_vector(dots.cols, [=](std::size_t l, auto at) BELIEFBENCH_INLINED {
     const Vec own_norm = at.load(&own_inverse_norms[l]);
     Vec best = at.load(&own.value(0, l));
     Vec winner = at.load(&own.winner(0, l));
@@ -41,7 +41,7 @@ void offer_cosines(ConstMatrixView dots, std::span<const float> own_inverse_norm
 void weighted_dot_backward(float factor, std::span<const float> u, std::span<const float> a,
                            std::span<const float> b, std::span<float> d_u, std::span<float> d_a,
                            std::span<float> d_b) {
-  for_each_vector(u.size(), [=](std::size_t i, auto at) HWY_ATTR {
+  for_each_vector(u.size(), [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
     const Vec weight = at.load(&u[i]);
     const Vec scaled_a = splat(factor) * at.load(&a[i]);
     const Vec right = at.load(&b[i]);

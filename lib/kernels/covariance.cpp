@@ -42,7 +42,7 @@ void combine_rows(Row x, View<const double> matrix, std::span<double> out) {
   for (; first + 8 * double_width <= out.size(); first += 8 * double_width) {
     combine_columns<8>(DoubleTag{}, x, matrix.col_range(first, 8 * double_width), &out[first]);
   }
-  for_each_double(first, out.size(), [=](std::size_t j, auto tag) HWY_ATTR {
+  for_each_double(first, out.size(), [=](std::size_t j, auto tag) BELIEFBENCH_INLINED {
     combine_columns<1>(tag, x, matrix.col_range(j, hn::Lanes(tag)), &out[j]);
   });
 }
@@ -51,7 +51,7 @@ void subtract_outer(std::span<const double> v, View<double> matrix) {
   for (std::size_t i = 0; i < matrix.rows; ++i) {
     double* row = &matrix(i, 0);
     const double factor = v[i];
-    for_each_double(0, v.size(), [=](std::size_t j, auto tag) HWY_ATTR {
+    for_each_double(0, v.size(), [=](std::size_t j, auto tag) BELIEFBENCH_INLINED {
       hn::StoreU(
           hn::NegMulAdd(hn::Set(tag, factor), hn::LoadU(tag, &v[j]), hn::LoadU(tag, row + j)), tag,
           row + j);
@@ -62,7 +62,7 @@ void subtract_outer(std::span<const double> v, View<double> matrix) {
 // Rows [i, i + Rows) of the Gram matrix, up to the diagonal, a vector of columns at a time.
 template <std::size_t Rows>
 HWY_INLINE void add_gram_rows(View<const double> rows, std::size_t i, View<double> gram) {
-  for_each_double(0, i + Rows, [=](std::size_t j, auto tag) HWY_ATTR {
+  for_each_double(0, i + Rows, [=](std::size_t j, auto tag) BELIEFBENCH_INLINED {
     std::array<hn::Vec<decltype(tag)>, Rows> sums;  // NOLINT(*-member-init): filled next.
     HWY_UNROLL(8)
     for (std::size_t r = 0; r < Rows; ++r) sums[r] = hn::LoadU(tag, &gram(i + r, j));
@@ -84,7 +84,7 @@ void add_gram(View<const double> rows, View<double> gram) {
 }
 
 void widen_scaled(double factor, std::span<const float> x, std::span<double> out) {
-  for_each_double(0, x.size(), [=](std::size_t j, auto tag) HWY_ATTR {
+  for_each_double(0, x.size(), [=](std::size_t j, auto tag) BELIEFBENCH_INLINED {
     const hn::Rebind<float, decltype(tag)> narrow;
     hn::StoreU(hn::Set(tag, factor) * hn::PromoteTo(tag, hn::LoadU(narrow, &x[j])), tag, &out[j]);
   });

@@ -24,7 +24,7 @@ HWY_INLINE void flow(Vec u, Vec e, Vec& mean, Vec& spread) {
 template <bool NonExpansive>
 HWY_INLINE void flow_row(std::size_t n, const float* draws, float factor, const float* steps,
                          float* means, float* spreads) {
-  for_each_vector(n, [=](std::size_t j, auto at) HWY_ATTR {
+  for_each_vector(n, [=](std::size_t j, auto at) BELIEFBENCH_INLINED {
     const Vec u = at.load(draws + j);
     Vec mean = at.load(means + j);
     Vec spread = at.load(spreads + j);
@@ -43,6 +43,26 @@ void flow_weights(std::span<const float> draws, std::span<const float> steps, bo
   }
 }
 
+// The rows of the non-zero inputs k and k + 1. Box-Muller gives two draws at once, so rows go in
+// pairs; a last row without a partner is paired with itself and an input of 0.
+struct TwoRows {
+  std::array<float*, 2> mean{};
+  std::array<float*, 2> spread{};
+  std::array<float*, 2> draws{};
+  std::array<float, 2> input{};
+
+  HWY_INLINE TwoRows(const LayerBelief& belief, Row x, std::size_t k) {
+    HWY_UNROLL(2)
+    for (std::size_t r = 0; r < 2; ++r) {
+      const std::size_t at = std::min(k + r, x.values.size() - 1);
+      mean[r] = &belief.mean(x.indices[at], 0);
+      spread[r] = &belief.spread(x.indices[at], 0);
+      draws[r] = &belief.draws(k + r, 0);
+      input[r] = at == k + r ? x.values[at] : 0;
+    }
+  }
+};
+
 // Flows the k-th non-zero input's row.
 HWY_INLINE void flow_input(const LayerBelief& belief, Row x, std::size_t k,
                            std::span<const float> step) {
@@ -55,30 +75,36 @@ HWY_INLINE void flow_input(const LayerBelief& belief, Row x, std::size_t k,
   }
 }
 
-// Box-Muller gives two draws at once, so rows go in pairs: k and k + 1, where that exists.
+// One random word serves a pair of weights: its low 23 bits make the radius, which reaches 5.6
+// standard deviations, and the others choose among 1,024 directions. Two short loops overlap
+// better than one long dependent chain, so the draws' rows hold words and radii in between.
 HWY_INLINE void draw_two_inputs(const LayerBelief& belief, Row x, std::size_t k, Rng& rng,
                                 std::span<float> out) {
-  const std::size_t next = std::min(k + 1, x.values.size() - 1);
-  const float* mean_a = &belief.mean(x.indices[k], 0);
-  const float* mean_b = &belief.mean(x.indices[next], 0);
-  const float* spread_a = &belief.spread(x.indices[k], 0);
-  const float* spread_b = &belief.spread(x.indices[next], 0);
-  float* draws_a = &belief.draws(k, 0);
-  float* draws_b = &belief.draws(next, 0);
-  const Vec value_a = splat(x.values[k]);
-  const Vec value_b = splat(next == k ? 0 : x.values[next]);
+  const TwoRows rows(belief, x, k);
+  const TwoRows ahead(belief, x, k + 2 < x.values.size() ? k + 2 : k);
+  const std::size_t n = out.size();
+  HWY_UNROLL(2)
   for (std::size_t lane = 0; lane < logical_lanes; lane += width) {
     Xoshiro generator(rng.lanes(), lane);
-    for (std::size_t j = lane; j < out.size(); j += logical_lanes) {
-      const auto [a, b] = normal_pair(generator);
-      Whole::store(b, draws_b + j);
-      Whole::store(a, draws_a + j);
-      const Vec weight_a = hn::MulAdd(Whole::load(spread_a + j), a, Whole::load(mean_a + j));
-      const Vec weight_b = hn::MulAdd(Whole::load(spread_b + j), b, Whole::load(mean_b + j));
-      Whole::store(
-          hn::MulAdd(value_b, weight_b, hn::MulAdd(value_a, weight_a, Whole::load(&out[j]))),
-          &out[j]);
+    for (std::size_t j = lane; j < n; j += logical_lanes) {
+      const Words word = generator.next();
+      Whole::store(as_floats(word), rows.draws[0] + j);
+      Whole::store(normal_radius(hn::ShiftLeft<9>(word)), rows.draws[1] + j);
+      __builtin_prefetch(ahead.mean[lane / width % 2] + j);
+      __builtin_prefetch(ahead.spread[lane / width % 2] + j);
     }
+  }
+  for (std::size_t j = 0; j < n; j += width) {
+    const auto [a, b] =
+        turn(Whole::load(rows.draws[1] + j), as_words(Whole::load(rows.draws[0] + j)));
+    const Vec weight_a =
+        hn::MulAdd(Whole::load(rows.spread[0] + j), a, Whole::load(rows.mean[0] + j));
+    const Vec weight_b =
+        hn::MulAdd(Whole::load(rows.spread[1] + j), b, Whole::load(rows.mean[1] + j));
+    const Vec sum = hn::MulAdd(splat(rows.input[0]), weight_a, Whole::load(&out[j]));
+    Whole::store(hn::MulAdd(splat(rows.input[1]), weight_b, sum), &out[j]);
+    Whole::store(a, rows.draws[0] + j);
+    Whole::store(b, rows.draws[1] + j);
   }
 }
 
@@ -105,7 +131,7 @@ void drawn_row_dots(const LayerBelief& belief, std::span<const std::uint32_t> ro
     const float* mean = &belief.mean(rows[k], 0);
     const float* spread = &belief.spread(rows[k], 0);
     const float* draws = &belief.draws(k, 0);
-    out[k] = dot_with(v, [=](std::size_t j, auto at) HWY_ATTR {
+    out[k] = dot_with(v, [=](std::size_t j, auto at) BELIEFBENCH_INLINED {
       return hn::MulAdd(at.load(spread + j), at.load(draws + j), at.load(mean + j));
     });
   }

@@ -20,7 +20,8 @@ void flow_weights(std::span<const float> draws, std::span<const float> steps, bo
                   std::span<float> mean, std::span<float> spread);
 
 // A layer's belief, stored by input, with a multiple of 16 columns. Only the rows of non-zero
-// inputs are drawn and moved, which is exact. Row k of `draws` belongs to the k-th of them.
+// inputs are drawn and moved, which is exact. Row k of `draws` belongs to the k-th of them,
+// and it needs one spare row.
 struct LayerBelief {
   MatrixView mean;
   MatrixView spread;

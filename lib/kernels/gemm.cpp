@@ -46,7 +46,7 @@ struct Result {
 // `last` accesses the tile's last vector of each row.
 template <std::size_t Rows, std::size_t Vectors, class Last>
 HWY_NOINLINE void multiply_tile(Left a, ConstMatrixView b, const Result& out, Last last) {
-  const auto load = [&](const float* row, std::size_t v) HWY_ATTR {
+  const auto load = [&](const float* row, std::size_t v) BELIEFBENCH_INLINED {
     return v + 1 == Vectors ? last.load(row + v * width) : Whole::load(row + v * width);
   };
   std::array<Vec, Rows * Vectors> sums;  // NOLINT(*-member-init): filled next.

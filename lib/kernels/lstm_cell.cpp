@@ -13,16 +13,16 @@ void lstm_cell_forward(std::span<const float> from_input, std::span<const float>
                        std::span<float> cell, std::span<float> output, std::span<float> trace) {
   // Short loops, each one activation deep, overlap better than one long dependent chain.
   const std::size_t h = cell.size();
-  for_each_vector(2 * h, [=](std::size_t i, auto at) HWY_ATTR {
+  for_each_vector(2 * h, [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
     at.store(sigmoid(at.load(&from_input[i]) + at.load(&from_state[i])), &trace[i]);
   });
-  for_each_vector(h, [=](std::size_t i, auto at) HWY_ATTR {
+  for_each_vector(h, [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
     const std::size_t g = 2 * h + i;
     const std::size_t o = 3 * h + i;
     at.store(hyperbolic_tangent(at.load(&from_input[g]) + at.load(&from_state[g])), &trace[g]);
     at.store(sigmoid(at.load(&from_input[o]) + at.load(&from_state[o])), &trace[o]);
   });
-  for_each_vector(h, [=](std::size_t i, auto at) HWY_ATTR {
+  for_each_vector(h, [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
     const Vec before = at.load(&cell[i]);
     const Vec after =
         hn::MulAdd(at.load(&trace[h + i]), before, at.load(&trace[i]) * at.load(&trace[2 * h + i]));
@@ -37,7 +37,7 @@ void lstm_cell_forward(std::span<const float> from_input, std::span<const float>
 void lstm_cell_backward(std::span<const float> trace, std::span<const float> d_output,
                         std::span<float> d_cell, std::span<float> d_gates) {
   const std::size_t h = d_cell.size();
-  for_each_vector(h, [=](std::size_t i, auto at) HWY_ATTR {
+  for_each_vector(h, [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
     const Vec input = at.load(&trace[i]);
     const Vec forget = at.load(&trace[h + i]);
     const Vec candidate = at.load(&trace[2 * h + i]);

@@ -59,32 +59,30 @@ struct VecPair {
   Vec second;
 };
 
-// Box and Muller: radius sqrt(-2 ln u) from 31 bits, which reaches 6.5 standard deviations, and a
-// uniform angle. The minimax polynomials leave a draw within 2e-4 of the exact one, relatively.
-HWY_INLINE VecPair box_muller(Words radius_bits, Words angle_bits) {
+// Box and Muller, in two halves. The minimax polynomials leave a draw within 2e-4 of the exact
+// one, relatively. This half is sqrt(-log2 u), for a uniform u made of the top 31 bits.
+HWY_INLINE Vec normal_radius(Words bits) {
   // u = 2^e (1 + t), with 1 + t between sqrt(1/2) and sqrt(2).
   constexpr std::uint32_t root_half = 0x3f3504f3;
-  const Words odd = hn::Or(hn::ShiftRight<1>(radius_bits), splat_word(1));
+  const Words odd = hn::Or(hn::ShiftRight<1>(bits), splat_word(1));
   const Vec scaled_u = hn::ConvertTo(FloatTag{}, hn::BitCast(IntTag{}, odd));
   const Words parted = as_words(scaled_u) - splat_word(root_half + (31U << 23U));
   const Vec e = hn::ConvertTo(FloatTag{}, hn::ShiftRight<23>(hn::BitCast(IntTag{}, parted)));
   const Vec t = as_floats(hn::And(parted, splat_word(0x7fffff)) + splat_word(root_half)) - splat(1);
   const Vec slope =
       polynomial(t, -1.44265585F, 0.720462432F, -0.4846483F, 0.392461417F, -0.261169773F);
-  // The radius's sign completes the half circle below. Their polynomials carry sqrt(2 ln 2).
-  const Vec radius =
-      hn::Xor(hn::Sqrt(hn::MulSub(slope, t, e)), as_floats(hn::ShiftLeft<31>(angle_bits)));
+  return hn::Sqrt(hn::MulSub(slope, t, e));
+}
 
-  const Vec angle = one_to_two(angle_bits) - splat(1.5F);  // In units of pi.
+// The top bits give an angle on half the circle, and the lowest bit picks the half. The
+// polynomials carry the factor sqrt(2 ln 2) that the radius lacks.
+HWY_INLINE VecPair turn(Vec radius, Words bits) {
+  radius = hn::Xor(radius, as_floats(hn::ShiftLeft<31>(bits)));
+  const Vec angle = one_to_two(bits) - splat(1.5F);  // In units of pi.
   const Vec square = angle * angle;
   const Vec sine = angle * polynomial(square, 3.69782106F, -6.04824382F, 2.70751006F);
   const Vec cosine = polynomial(square, 1.17740213F, -5.80926807F, 4.75824808F, -1.43894465F);
   return {radius * cosine, radius * sine};
-}
-
-HWY_INLINE VecPair normal_pair(Xoshiro& generator) {
-  const Words radius_bits = generator.next();
-  return box_muller(radius_bits, generator.next());
 }
 
 }  // namespace beliefbench::kernels::HWY_NAMESPACE

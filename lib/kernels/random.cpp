@@ -32,14 +32,17 @@ HWY_INLINE void fill_blocks(LaneGenerators& lanes, std::span<float> out, const D
 }
 
 void draw_uniform(LaneGenerators& lanes, std::span<float> out) {
-  fill_blocks(lanes, out, [](Xoshiro& generator) HWY_ATTR {
+  fill_blocks(lanes, out, [](Xoshiro& generator) BELIEFBENCH_INLINED {
     const Vec first = one_to_two(generator.next()) - splat(1);
     return VecPair{first, one_to_two(generator.next()) - splat(1)};
   });
 }
 
 void draw_normal(LaneGenerators& lanes, std::span<float> out) {
-  fill_blocks(lanes, out, [](Xoshiro& generator) HWY_ATTR { return normal_pair(generator); });
+  fill_blocks(lanes, out, [](Xoshiro& generator) BELIEFBENCH_INLINED {
+    const Vec radius = normal_radius(generator.next());
+    return turn(radius, generator.next());
+  });
 }
 
 }  // namespace beliefbench::kernels::HWY_NAMESPACE

@@ -14,6 +14,10 @@
 #include <cstring>
 #include <span>
 
+// For a lambda in a kernel: compiled for the target, and part of the loop that calls it.
+#undef BELIEFBENCH_INLINED
+#define BELIEFBENCH_INLINED HWY_ATTR __attribute__((always_inline))
+
 HWY_BEFORE_NAMESPACE();
 namespace beliefbench::kernels::HWY_NAMESPACE {
 

@@ -17,7 +17,7 @@ void add_columns(Row x, ConstMatrixView weights, std::span<float> out) {
   if constexpr (Vectors > 1) {
     if (out.size() <= (Vectors - 1) * width) return add_columns<Vectors - 1>(x, weights, out);
   }
-  const auto sum_rows = [&](auto last) HWY_ATTR {
+  const auto sum_rows = [&](auto last) BELIEFBENCH_INLINED {
     constexpr std::size_t end = (Vectors - 1) * width;
     std::array<Vec, Vectors> sums;  // NOLINT(*-member-init): filled next.
     HWY_UNROLL(13)
@@ -54,7 +54,7 @@ void add_outer(Row x, std::span<const float> step, MatrixView weights) {
   for (std::size_t k = 0; k < x.values.size(); ++k) {
     float* row = &weights(x.indices[k], 0);
     const float value = x.values[k];
-    for_each_vector(step.size(), [=](std::size_t j, auto at) HWY_ATTR {
+    for_each_vector(step.size(), [=](std::size_t j, auto at) BELIEFBENCH_INLINED {
       at.store(hn::MulAdd(splat(value), at.load(&step[j]), at.load(row + j)), row + j);
     });
   }
@@ -73,7 +73,7 @@ HWY_INLINE void update_and_add_rows(std::span<const float> earlier, std::span<co
     before[r] = earlier[first + r];
     now[r] = x.values[first + r];
   }
-  for_each_vector(out.size(), [=](std::size_t j, auto at) HWY_ATTR {
+  for_each_vector(out.size(), [=](std::size_t j, auto at) BELIEFBENCH_INLINED {
     const Vec change = at.load(&step[j]);
     Vec sum = at.load(&out[j]);
     HWY_UNROLL(4)
@@ -100,7 +100,7 @@ void add_outer_then_product(std::span<const float> earlier, std::span<const floa
 }
 
 void add_squared_row_product(Row x, ConstMatrixView weights, std::span<float> out) {
-  for_each_vector(out.size(), [=](std::size_t j, auto at) HWY_ATTR {
+  for_each_vector(out.size(), [=](std::size_t j, auto at) BELIEFBENCH_INLINED {
     Vec sum = at.load(&out[j]);
     for (std::size_t k = 0; k < x.values.size(); ++k) {
       const Vec term = splat(x.values[k]) * at.load(&weights(x.indices[k], j));
@@ -114,7 +114,8 @@ void row_dots(std::span<const std::uint32_t> rows, ConstMatrixView weights,
               std::span<const float> v, std::span<float> out) {
   for (std::size_t k = 0; k < rows.size(); ++k) {
     const float* row = &weights(rows[k], 0);
-    out[k] = dot_with(v, [=](std::size_t j, auto at) HWY_ATTR { return at.load(row + j); });
+    out[k] =
+        dot_with(v, [=](std::size_t j, auto at) BELIEFBENCH_INLINED { return at.load(row + j); });
   }
 }
 

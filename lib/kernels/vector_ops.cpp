@@ -17,33 +17,36 @@ double dot(std::span<const float> a, std::span<const float> b) {
   double sum = 0;
   for (std::size_t first = 0; first < a.size(); first += run) {
     sum += dot_with(a.subspan(first, std::min(run, a.size() - first)),
-                    [=](std::size_t j, auto at) HWY_ATTR { return at.load(&b[first + j]); });
+                    [=](std::size_t j, auto at)
+                        BELIEFBENCH_INLINED { return at.load(&b[first + j]); });
   }
   return sum;
 }
 
 void scale(float factor, std::span<const float> x, std::span<float> out) {
-  for_each_vector(x.size(), [=](std::size_t i, auto at)
-                                HWY_ATTR { at.store(splat(factor) * at.load(&x[i]), &out[i]); });
+  for_each_vector(x.size(), [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
+    at.store(splat(factor) * at.load(&x[i]), &out[i]);
+  });
 }
 
 void add_scaled(float factor, std::span<const float> x, std::span<float> out) {
-  for_each_vector(x.size(), [=](std::size_t i, auto at) HWY_ATTR {
+  for_each_vector(x.size(), [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
     at.store(hn::MulAdd(splat(factor), at.load(&x[i]), at.load(&out[i])), &out[i]);
   });
 }
 
 void product(ConstMatrixView a, ConstMatrixView b, MatrixView out) {
   for (std::size_t r = 0; r < out.rows; ++r) {
-    for_each_vector(out.cols, [x = a.row(r), y = b.row(r), z = out.row(r)](std::size_t i, auto at)
-                                  HWY_ATTR { at.store(at.load(&x[i]) * at.load(&y[i]), &z[i]); });
+    for_each_vector(out.cols,
+                    [x = a.row(r), y = b.row(r), z = out.row(r)](std::size_t i, auto at)
+                        BELIEFBENCH_INLINED { at.store(at.load(&x[i]) * at.load(&y[i]), &z[i]); });
   }
 }
 
 void add_product(float factor, ConstMatrixView a, ConstMatrixView b, MatrixView out) {
   for (std::size_t r = 0; r < out.rows; ++r) {
     for_each_vector(out.cols, [factor, x = a.row(r), y = b.row(r), z = out.row(r)](
-                                  std::size_t i, auto at) HWY_ATTR {
+                                  std::size_t i, auto at) BELIEFBENCH_INLINED {
       at.store(hn::MulAdd(splat(factor) * at.load(&x[i]), at.load(&y[i]), at.load(&z[i])), &z[i]);
     });
   }

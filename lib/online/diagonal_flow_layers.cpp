@@ -15,7 +15,7 @@ class DiagonalFlowLayers final : public Layers {
                      const Rng& rng)
       : layers_(outputs.size()),
         prior_std_(options.single("prior-std")),
-        mean_std_(options.single("mean-std")),
+        mean_std_(outputs.size(), {options, "mean-std"}),
         non_expansive_(options.flag("non-expansive")),
         rng_(rng) {
     for (std::size_t l = 0; l < outputs.size(); ++l) {
@@ -34,7 +34,7 @@ class DiagonalFlowLayers final : public Layers {
       return;
     }
     flush(own);
-    own.draws.reshape(x.values.size(), out.size());
+    own.draws.reshape(x.values.size() + 1, out.size());
     kernels::draw_and_multiply(belief(own), x, rng_, out);
   }
 
@@ -94,14 +94,14 @@ class DiagonalFlowLayers final : public Layers {
 
   void grow(std::size_t layer, std::size_t inputs) {
     Layer& own = layers_[layer];
-    grow_with_normals(own.mean, inputs * padded(own.outputs), mean_std_,
+    grow_with_normals(own.mean, inputs * padded(own.outputs), mean_std_[layer](inputs),
                       rng_.fork("weights").fork(layer));
     own.spread.resize(own.mean.size(), prior_std_);
   }
 
   std::vector<Layer> layers_;
   float prior_std_;
-  float mean_std_;
+  std::vector<InitialStd> mean_std_;
   bool non_expansive_;
   Rng rng_;
 };

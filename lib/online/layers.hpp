@@ -2,6 +2,7 @@
 #pragma once
 
 #include <beliefbench/learner.hpp>
+#include <cmath>
 #include <memory>
 #include <span>
 #include <vector>
@@ -44,6 +45,22 @@ using LayersFactory = std::unique_ptr<Layers>(const std::vector<std::size_t>& ou
 LayersFactory make_point_layers;  // With Langevin noise where the options have a temperature.
 LayersFactory make_diagonal_flow_layers;
 LayersFactory make_spherical_flow_layers;
+
+// The standard deviation of a layer's initial weights: the option's, or for "auto" the
+// sqrt(2 / inputs) of He et al. (2015), from the inputs that the layer has when it is first asked.
+class InitialStd {
+ public:
+  InitialStd(const Options& options, std::string_view name) {
+    if (!options.is(name, "auto")) std_ = options.single(name);
+  }
+  float operator()(std::size_t inputs) {
+    if (!std_) std_ = std::sqrt(2 / static_cast<float>(inputs));
+    return *std_;
+  }
+
+ private:
+  std::optional<float> std_;
+};
 
 // An update that waits for the layer's next forward pass. If that has the same non-zero inputs,
 // as dense data always does, one pass over the weights serves both.

@@ -154,22 +154,20 @@ Method arow_method() {
   return {{"arow", "adaptive regularisation of weights, full covariance", true, arow_options(),
            settle_covariance},
           make_linear<Arow<nn::Gaussian>>,
-          {"regularization", 10}};
+          {"regularization", 3}};
 }
 
 Method diagonal_arow_method() {
   return {{"arow-diag", "AROW with a diagonal covariance", false, arow_options()},
           make_linear<Arow<DiagonalGaussian>>,
-          {"regularization", 10}};
+          {"regularization", 3}};
 }
 
 Method laplace_method() {
-  OptionSpec prior = prior_std_option("auto", "");
-  prior.words = {"auto"};
   return {{"laplace", "online Bayesian logistic regression, full covariance", false,
-           linear_options({prior}), settle_covariance},
+           linear_options({prior_std_option("auto", "")}), settle_covariance},
           make_linear<Laplace>,
-          {"prior-std", 0.3}};
+          {"prior-std", 1}};
 }
 
 }  // namespace beliefbench::online

@@ -195,6 +195,7 @@ class FullFlowLearner final : public LinearLearner {
 
 Method belief_flow_method() {
   const auto settle = [](Options& options, const StreamShape& shape, Preset /*preset*/) {
+    settle_flow(options);
     if (!options.is("flow", "full")) return;
     require_full_flow_memory((shape.features + 1) * linear_outputs(shape.classes));
   };
@@ -205,9 +206,9 @@ Method belief_flow_method() {
     return make_linear<DiagonalFlowLearner>(options, classes, rng);
   };
   return {{"bflo", "belief flows", true,
-           linear_options(
-               {learning_rate_option("0.001"), decay_option(), prior_std_option("0.05", "0.2"),
-                flow_option({"diagonal", "spherical", "full"}), non_expansive_option("false")}),
+           linear_options({learning_rate_option("0.001"), decay_option(),
+                           prior_std_option("0.05", "0.2"),
+                           flow_option({"diagonal", "spherical", "full"}), non_expansive_option()}),
            settle},
           make,
           {"learning-rate", 0.03}};

@@ -40,6 +40,7 @@ Method network_method(std::string name, std::string summary, bool by_default,
   specs.insert(specs.end(), own.begin(), own.end());
 
   const auto settle = [](Options& options, const StreamShape& shape, Preset /*preset*/) {
+    settle_flow(options);
     require_network_memory(shape.features, layer_outputs(options, shape.classes));
   };
   const auto make = [](const Options& options, int classes, const Rng& rng) {
@@ -56,22 +57,23 @@ Method network_method(std::string name, std::string summary, bool by_default,
 }  // namespace
 
 std::vector<Method> network_methods() {
-  const OptionSpec initial = prior_std_option("0.05", "0.1");
+  const OptionSpec initial = prior_std_option("auto", "0.1");
   const OptionSpec dropout{.name = "dropout",
                            .help = "chance that a hidden unit is dropped",
                            .fallback = "0.5",
                            .most = 0.99};
   const OptionSpec mean_std{.name = "mean-std",
                             .help = "standard deviation of the belief's initial means",
-                            .fallback = "0.05",
+                            .fallback = "auto",
                             .paper = "0.1",
+                            .words = {"auto"},
                             .most = 1e6};
   return {network_method("sgd", "stochastic gradient descent", true, {initial}),
           network_method("dropout", "SGD with hidden units dropped at random", true,
                          {initial, dropout}),
           network_method("bflo", "belief flows", true,
                          {prior_std_option("0.01", "0.1"), mean_std,
-                          flow_option({"diagonal", "spherical"}), non_expansive_option("false")}),
+                          flow_option({"diagonal", "spherical"}), non_expansive_option()}),
           network_method("langevin", "SGD with Gaussian noise on every weight", false,
                          {initial, temperature_option("0.000001", "")})};
 }

@@ -14,7 +14,7 @@ class PointLayers final : public Layers {
  public:
   PointLayers(const std::vector<std::size_t>& outputs, const Options& options, const Rng& rng)
       : layers_(outputs.size()),
-        prior_std_(options.single("prior-std")),
+        initial_std_(outputs.size(), {options, "prior-std"}),
         initial_(rng.fork("weights")) {
     for (std::size_t l = 0; l < outputs.size(); ++l) {
       layers_[l].cols = padded(outputs[l]);
@@ -66,12 +66,13 @@ class PointLayers final : public Layers {
 
   void grow(std::size_t layer, std::size_t inputs) {
     Layer& own = layers_[layer];
-    grow_with_normals(own.weights, inputs * own.cols, prior_std_, initial_.fork(layer));
+    grow_with_normals(own.weights, inputs * own.cols, initial_std_[layer](inputs),
+                      initial_.fork(layer));
     if (own.noise) own.noise->widen(inputs);
   }
 
   std::vector<Layer> layers_;
-  float prior_std_;
+  std::vector<InitialStd> initial_std_;
   Rng initial_;
 };
 

@@ -34,11 +34,12 @@ OptionSpec decay_option() {
           .paper = "0"};
 }
 
-OptionSpec prior_std_option(std::string fallback, std::string paper) {
+OptionSpec prior_std_option(const std::string& fallback, std::string paper) {
   return {.name = "prior-std",
           .help = "standard deviation of the initial belief, or of the initial weights",
-          .fallback = std::move(fallback),
+          .fallback = fallback,
           .paper = std::move(paper),
+          .words = std::vector<std::string>(fallback == "auto" ? 1 : 0, "auto"),
           .most = 1e6,
           .above_least = true};
 }
@@ -58,12 +59,18 @@ OptionSpec flow_option(std::vector<std::string> flows) {
           .words = std::move(flows)};
 }
 
-OptionSpec non_expansive_option(std::string fallback) {
+OptionSpec non_expansive_option() {
   return {.name = "non-expansive",
-          .help = "never let a flow widen the belief",
+          .help = "never let a flow widen the belief; auto is false for the diagonal flow only",
           .kind = Kind::flag,
-          .fallback = std::move(fallback),
-          .paper = "false"};
+          .fallback = "auto",
+          .paper = "false",
+          .words = {"auto"}};
+}
+
+void settle_flow(Options& options) {
+  if (options.is("non-expansive", "auto"))
+    options.values["non-expansive"] = !options.is("flow", "diagonal");
 }
 
 void grow_with_normals(Floats& weights, std::size_t size, float std, const Rng& rng) {

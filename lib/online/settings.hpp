@@ -13,10 +13,14 @@ namespace beliefbench::online {
 // In each, `paper` is the value under --preset paper, if it differs.
 OptionSpec learning_rate_option(std::string paper);
 OptionSpec decay_option();
-OptionSpec prior_std_option(std::string fallback, std::string paper);
+OptionSpec prior_std_option(const std::string& fallback, std::string paper);
 OptionSpec temperature_option(std::string fallback, std::string paper);
 OptionSpec flow_option(std::vector<std::string> flows);
-OptionSpec non_expansive_option(std::string fallback);
+OptionSpec non_expansive_option();
+
+// Replaces --non-expansive auto. A diagonal flow may expand, since otherwise its spread collapses
+// and it becomes SGD. The other flows may not: they would widen the belief in place of moving it.
+void settle_flow(Options& options);
 
 // A rate that suits a short prefix is too large for a long stream, so after `decay-after` rounds
 // it falls as 1 / sqrt(round), the rate of online gradient descent (Zinkevich 2003).

@@ -16,19 +16,19 @@ class SphericalFlowLayers final : public Layers {
                       const Rng& rng)
       : outputs_(outputs),
         starts_(outputs.size()),
-        mean_std_(options.single("mean-std")),
+        mean_std_(outputs.size(), {options, "mean-std"}),
         rng_(rng),
         belief_{{}, options.real("prior-std"), options.flag("non-expansive")} {
     for (std::size_t l = 1; l < outputs.size(); ++l) {
-      starts_[l] = starts_[0];
-      starts_[0] += (outputs[l - 1] + 1) * outputs[l];
+      starts_[l] = belief_.mean.size();
+      grow(l, outputs[l - 1] + 1);
     }
+    starts_[0] = belief_.mean.size();
   }
 
   void widen(std::size_t inputs) override {
     inputs_ = inputs;
-    grow_with_normals(belief_.mean, starts_[0] + inputs * outputs_[0], mean_std_,
-                      rng_.fork("weights"));
+    grow(0, inputs);
     draws_.resize(belief_.mean.size());
     weights_.resize(belief_.mean.size());
   }
@@ -64,6 +64,11 @@ class SphericalFlowLayers final : public Layers {
   std::optional<double> mean_spread() override { return belief_.spread; }
 
  private:
+  void grow(std::size_t layer, std::size_t inputs) {
+    grow_with_normals(belief_.mean, starts_[layer] + inputs * outputs_[layer],
+                      mean_std_[layer](inputs), rng_.fork("weights"));
+  }
+
   MatrixView view(Floats& flat, std::size_t layer) const {
     return {&flat[starts_[layer]], layer == 0 ? inputs_ : outputs_[layer - 1] + 1, outputs_[layer],
             outputs_[layer]};
@@ -72,7 +77,7 @@ class SphericalFlowLayers final : public Layers {
   std::vector<std::size_t> outputs_;
   std::vector<std::size_t> starts_;
   std::size_t inputs_ = 0;
-  float mean_std_;
+  std::vector<InitialStd> mean_std_;
   Rng rng_;
   SphericalBelief belief_;
   Floats draws_;

@@ -1,0 +1,80 @@
+// Small made-up streams whose best possible score is known.
+#pragma once
+
+#include "core/run.hpp"
+#include "data/examples.hpp"
+#include "support/numbers.hpp"
+
+namespace beliefbench::testing {
+
+// Class c is a Gaussian blob at 3 on axis c, so the classes barely overlap. Small values are left
+// out, which makes the rows sparse and unlike each other.
+inline data::Examples blobs(std::size_t count, int classes, Rng rng) {
+  data::FeatureRows rows{.features = 6, .indices = {}, .values = {}};
+  data::Examples examples;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t label = rng.below(static_cast<std::uint64_t>(classes));
+    Floats x = normals(rows.features, rng, 0.5F);
+    x[label] += 3;
+    for (std::uint32_t j = 0; j < rows.features; ++j) {
+      if (std::abs(x[j]) < 0.1F) continue;
+      rows.indices.push_back(j);
+      rows.values.push_back(x[j]);
+    }
+    rows.offsets.push_back(rows.values.size());
+    examples.labels.push_back(static_cast<int>(label));
+  }
+  examples.inputs = std::move(rows);
+  return examples;
+}
+
+inline data::Stream blob_stream(std::size_t rounds, int classes) {
+  return {blobs(rounds, classes, Rng(1)), {{"", blobs(200, classes, Rng(2))}}, classes, {}};
+}
+
+// Pairs of 1 to 7 words; class 1 repeats its first sentence.
+inline data::Examples sentence_pairs(std::size_t count, Rng rng) {
+  auto vocabulary = std::make_shared<data::Vocabulary>();
+  vocabulary->words = {"a", "cat", "sat", "extraordinarily", "on", "naïve", "?", "mat", "dog"};
+  vocabulary->vectors = normal_matrix(vocabulary->words.size(), 5, rng);
+  data::SentencePairs text{vocabulary, std::vector<std::array<data::Sentence, 2>>(count)};
+  data::Examples examples;
+  for (auto& pair : text.pairs) {
+    for (data::Sentence& sentence : pair) {
+      sentence.resize(1 + rng.below(7));
+      for (std::uint32_t& word : sentence)
+        word = static_cast<std::uint32_t>(rng.below(vocabulary->words.size()));
+    }
+    examples.labels.push_back(static_cast<int>(rng.below(2)));
+    if (examples.labels.back() == 1) pair[1] = pair[0];
+  }
+  examples.inputs = std::move(text);
+  return examples;
+}
+
+using Given = std::vector<std::pair<std::string, std::string>>;
+
+// A method's options for a stream, as the command line would settle them.
+inline Options settled(const MethodSpec& method, const Given& given, const data::Stream& stream,
+                       Preset preset = Preset::none) {
+  Options options = with_defaults(method.options, {}, preset);
+  for (const auto& [name, text] : given) {
+    const auto spec = std::ranges::find(method.options, name, &OptionSpec::name);
+    if (spec != method.options.end()) options.values[name] = spec->parse(text);
+  }
+  const auto* table = std::get_if<data::FeatureRows>(&stream.online.inputs);
+  const StreamShape shape{table != nullptr ? table->features : 5, stream.classes,
+                          stream.online.size(), table == nullptr, stream.online.rewards.rows() > 0};
+  if (method.settle) method.settle(options, shape, preset);
+  return options;
+}
+
+template <class Method>
+Method named(const std::vector<Method>& catalog, std::string_view name) {
+  const auto found =
+      std::ranges::find_if(catalog, [&](const Method& method) { return method.spec.name == name; });
+  REQUIRE(found != catalog.end());
+  return *found;
+}
+
+}  // namespace beliefbench::testing
