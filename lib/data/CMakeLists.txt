@@ -17,12 +17,12 @@ beliefbench_layer(data USES core kernels SOURCES
   input/digest.cpp input/encoding.cpp input/input.cpp input/lines.cpp input/unpack.cpp
   formats/arff.cpp formats/categories.cpp formats/columns.cpp formats/detect.cpp
   formats/heading.cpp formats/idx.cpp formats/libsvm.cpp formats/numbers.cpp formats/parser.cpp
-  formats/records.cpp formats/roles.cpp formats/table.cpp formats/vectors.cpp formats/vw.cpp
-  formats/words.cpp
+  formats/pgm.cpp formats/records.cpp formats/roles.cpp formats/table.cpp formats/vectors.cpp
+  formats/vw.cpp formats/words.cpp
   named/backgrounds.cpp named/catalog.cpp named/quora_msr.cpp named/recipes.cpp named/rewards.cpp
   named/store.cpp ${embedded}
-  blocks.cpp load.cpp order.cpp pair_dataset.cpp reader.cpp row_reader.cpp scaling_apply.cpp scaling_fit.cpp
-  shift.cpp table_dataset.cpp)
+  blocks.cpp export.cpp load.cpp order.cpp pair_dataset.cpp reader.cpp scaling_apply.cpp
+  row_reader.cpp scaling_fit.cpp shift.cpp table_dataset.cpp)
 target_link_libraries(beliefbench_data PRIVATE
   ZLIB::ZLIB LibArchive::LibArchive OpenSSL::Crypto ${LIBCSV} nlohmann_json::nlohmann_json)
 # Many small files that share their headers: together they compile three times faster.

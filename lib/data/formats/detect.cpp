@@ -47,6 +47,7 @@ bool looks_like_vw(const SampleLines& lines) {
   std::size_t labelled = 0;
   std::size_t typical = 0;
   for (std::string_view line : lines) {
+    if (has_any(line, "\"")) continue;
     const auto bars = std::ranges::count(line, '|');
     std::string_view head = take_until(line, '|');
     const bool padded = head.empty() || is_blank(head.back());

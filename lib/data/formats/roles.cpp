@@ -31,6 +31,7 @@ struct Profile {
   [[nodiscard]] bool classes() const {
     if (filled == 0 || distinct > std::max<std::size_t>(filled < 7 ? 3 : 0, (filled + 1) / 2))
       return false;
+    if (numeric() && distinct == filled && largest > 10) return false;
     if (!numeric()) return distinct <= 1000 && !prose();
     // Many classes are numbered without gaps; ages and counts are not.
     return whole_numbers == numbers && (distinct <= 30 || largest <= static_cast<double>(distinct));

@@ -1,61 +1,14 @@
 // Larochelle et al. (2007) put MNIST's digits on uniform noise or on patches of photographs.
 #include <algorithm>
-#include <array>
-#include <cctype>
 #include <cmath>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
-#include "data/formats/numbers.hpp"
+#include "data/formats/pgm.hpp"
 #include "data/large_arrays.hpp"
 #include "data/named/recipes.hpp"
 
 namespace beliefbench::data {
 namespace {
-
-constexpr float white = 255;
-
-struct Photograph {
-  std::size_t width = 0;
-  std::size_t height = 0;
-  float gain = 1;
-  std::vector<char> pixels;
-};
-
-// Binary PGM: "P5", width, height and the largest value, between blanks and comments.
-std::array<std::size_t, 3> read_pgm_header(Input& input) {
-  const auto next = [&] {
-    char letter = 0;
-    input.read({&letter, 1});
-    return letter;
-  };
-  std::array<std::size_t, 3> numbers{};
-  if (next() != 'P' || next() != '5') return numbers;
-  for (std::size_t& number : numbers) {
-    char letter = next();
-    for (bool comment = false; letter != 0 && (comment || !is_digit(letter)); letter = next()) {
-      comment = letter == '#' || (comment && letter != '\n');
-    }
-    for (; is_digit(letter) && number < 100'000; letter = next())
-      number = number * 10 + static_cast<std::size_t>(letter - '0');
-  }
-  return numbers;
-}
-
-Photograph read_photograph(Input input, std::size_t side) {
-  const auto [width, height, largest] = read_pgm_header(input);
-  const auto fits = [&](std::size_t length) { return length >= side && length <= 16'384; };
-  if (!fits(width) || !fits(height) || largest == 0 || largest > 255) {
-    refuse("{}: expected a binary PGM image of 8 bits, {} to 16384 pixels a side", input.name(),
-           side);
-  }
-  Photograph photograph{width, height, white / static_cast<float>(largest),
-                        std::vector<char>(width * height)};
-  if (input.read(photograph.pixels) < photograph.pixels.size())
-    refuse("{}: the image is cut off", input.name());
-  input.skip_rest();
-  return photograph;
-}
 
 std::vector<Photograph> read_photographs(const std::filesystem::path& folder, std::size_t side,
                                          Description& description) {

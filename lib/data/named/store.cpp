@@ -81,4 +81,20 @@ bool has_checksum(Input input, const std::string& checksum) {
   return digest.hex() == parts.at(1);
 }
 
+Integrity check_integrity(const ManifestFile& file, const std::filesystem::path& path) {
+  if (file.embedded) return Integrity::intact;
+  std::error_code ignored;
+  if (!std::filesystem::exists(path, ignored)) return Integrity::missing;
+  if (file.checksum.empty()) return Integrity::unchecked;
+  if (has_checksum(Input::open(path), file.checksum)) return Integrity::intact;
+  if (file.unpacked_checksum.empty()) return Integrity::damaged;
+  try {
+    Notes notes;
+    const bool intact = has_checksum(unpack(Input::open(path), notes), file.unpacked_checksum);
+    return intact ? Integrity::intact : Integrity::damaged;
+  } catch (const InputError&) {
+    return Integrity::damaged;  // It does not even unpack.
+  }
+}
+
 }  // namespace beliefbench::data

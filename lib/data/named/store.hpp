@@ -32,4 +32,9 @@ class Store {
 // Whether the file's bytes have this checksum, given as "algorithm:digits".
 bool has_checksum(Input input, const std::string& checksum);
 
+enum class Integrity : std::uint8_t { missing, intact, unchecked, damaged };
+
+// Of the copy of `file` at `path`. It is unchecked where no checksum is known.
+Integrity check_integrity(const ManifestFile& file, const std::filesystem::path& path);
+
 }  // namespace beliefbench::data

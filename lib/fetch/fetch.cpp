@@ -1,0 +1,90 @@
+#include "fetch/fetch.hpp"
+
+#include <algorithm>
+#include <system_error>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace beliefbench::fetch {
+namespace {
+
+namespace fs = std::filesystem;
+using data::Edition;
+using data::Integrity;
+using data::ManifestFile;
+
+class Fetcher {
+ public:
+  Fetcher(const data::Store& store, const Settings& settings)
+      : store_(store), settings_(settings) {}
+
+  void fetch_part(const data::Part& part) const {
+    // What a run would read is repaired, not passed over.
+    if (const Edition* present = store_.find(part)) {
+      complete(*present);
+      return;
+    }
+    std::vector<std::string> failures;
+    for (const Edition& edition : part) {
+      if (!std::ranges::all_of(edition.files,
+                               [&](auto& file) { return store_.has(file) || !url(file).empty(); }))
+        continue;
+      try {
+        complete(edition);
+        return;
+      } catch (const InputError& error) {
+        failures.emplace_back(error.what());
+      }
+    }
+    refuse("{}. Try again later, use --mirror, or put the files in {} yourself",
+           failures.empty() ? "there is no direct download" : join(failures, "; "),
+           store_.folder().string());
+  }
+
+ private:
+  [[nodiscard]] std::string url(const ManifestFile& file) const {
+    return settings_.mirror.empty() || file.path.ends_with('/')
+               ? file.url
+               : join_url(settings_.mirror, file.path);
+  }
+
+  void complete(const Edition& edition) const {
+    for (const ManifestFile& file : edition.files) {
+      const Integrity integrity = data::check_integrity(file, store_.folder() / file.path);
+      if (integrity == Integrity::damaged) settings_.note(file.path + " has the wrong checksum");
+      if (integrity == Integrity::damaged || integrity == Integrity::missing) fetch_file(file);
+    }
+    if (!edition.base.empty()) fetch_part(data::find_manifest(edition.base)->parts.at("rows"));
+  }
+
+  void fetch_file(const ManifestFile& file) const {
+    const fs::path target = store_.folder() / file.path;
+    const fs::path staged = target.string() + ".unchecked";
+    std::error_code error;
+    fs::create_directories(target.parent_path(), error);
+    if (error) refuse("cannot create '{}': {}", target.parent_path().string(), error.message());
+    settings_.note("downloading " + url(file));
+    download(url(file), staged, settings_);
+    const Integrity integrity = data::check_integrity(file, staged);
+    if (integrity == Integrity::damaged) {
+      fs::remove(staged, error);
+      refuse("{} does not have the checksum {}", url(file), file.checksum);
+    }
+    fs::rename(staged, target, error);
+    if (error) refuse("cannot write '{}': {}", target.string(), error.message());
+    if (integrity == Integrity::unchecked) settings_.note("no checksum is known for " + file.path);
+  }
+
+  const data::Store& store_;
+  const Settings& settings_;
+};
+
+}  // namespace
+
+void fetch_dataset(const data::Manifest& manifest, const data::Store& store,
+                   const Settings& settings) {
+  for (const auto& [name, part] : manifest.parts) Fetcher(store, settings).fetch_part(part);
+}
+
+}  // namespace beliefbench::fetch

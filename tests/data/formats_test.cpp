@@ -1,0 +1,173 @@
+// LIBSVM, Vowpal Wabbit, ARFF and IDX.
+#include "data/fixtures.hpp"
+
+namespace beliefbench::test {
+namespace {
+
+TEST_CASE("LIBSVM labels of every style give the same classes") {
+  for (const auto& [yes, no] :
+       {std::pair("+1", "-1"), {"1", "0"}, {"2", "1"}, {"1.0", "-1.0"}, {"spam", "ham"}}) {
+    const Loaded loaded = load_text(std::string(yes) + " 1:0.5 3:-2\n" + no + " 2:1e-3\n");
+    CHECK(loaded.rows == Table{{0.5, 0, -2}, {0, 1e-3F, 0}});
+    CHECK(loaded.labels == std::vector{1, 0});
+    CHECK(loaded.classes() == std::vector<std::string>{no, yes});
+  }
+  const Loaded mixed = load_text("+1 1:1\n1 1:1\n1.0 1:1\n10 1:1\n2 1:1\n");
+  CHECK(mixed.labels == std::vector{0, 0, 0, 2, 1});
+  CHECK(mixed.noted("'1.0' as '+1'"));
+}
+
+TEST_CASE("LIBSVM's optional forms") {
+  const Table expected = {{1, 0, 3}, {0, 2, 0}};
+  CHECK(load_text("# about\n1 1:1 3:3 # first\n0 2:2#second 9:9\n").rows == expected);
+  CHECK(load_text("1 0:1 2:3\n0 1:2\n").rows == expected);
+  CHECK(load_text("1 0:1 2:3\n0 1:2\n").noted("indices from 0"));
+  CHECK(load_text("1 3:3 1:1\n0 2:+2 1:0\n").rows == expected);
+  CHECK(load_text("  1\t1:1.   3:.3e1 \n0 2:2\t\n").rows == expected);
+  const Loaded ranked = load_text("1 qid:7 1:1 3:3\n0 qid:7 2:2\n");
+  CHECK(ranked.rows == expected);
+  CHECK(ranked.noted("qid: is ignored"));
+  CHECK(load_text("1\n0 2:2\n1 \n").rows == Table{{0, 0}, {0, 2}, {0, 0}});
+  const Loaded hashed = load_text("1 18446744073709551615:1 5:2\n0 5:3 4294967301:4\n");
+  CHECK(hashed.rows == Table{{1, 2, 0}, {0, 3, 4}});
+  CHECK(hashed.noted("compacted to 3 features"));
+}
+
+TEST_CASE("an index of 0 that comes late gets a feature of its own") {
+  std::string text;
+  for (int i = 0; i < 60'000; ++i) text += "1 1:1\n";
+  const Loaded loaded = load_text(text + "0 0:7 1:8 2:9\n");
+  CHECK(loaded.rows.front() == std::vector<float>{1, 0, 0});
+  CHECK(loaded.rows.back() == std::vector<float>{8, 7, 9});
+}
+
+TEST_CASE("a LIBSVM test file shares the mapping") {
+  const Folder folder;
+  data::LoadOptions options;
+  options.test_file = folder.write("fewer", "+1 1:5\n");
+  Loaded loaded = load_text("1 1:1 2:2\n-1 2:3\n", options);
+  CHECK(dense(loaded.stream.tests.at(0).examples) == Table{{5, 0}});
+  CHECK(loaded.stream.tests[0].examples.labels == std::vector{1});
+  options.test_file = folder.write("more", "-1 3:5\n");
+  loaded = load_text("1 1:1 2:2\n-1 2:3\n", options);
+  CHECK(loaded.rows == Table{{1, 2, 0}, {0, 3, 0}});
+  CHECK(dense(loaded.stream.tests.at(0).examples) == Table{{0, 0, 5}});
+  options.test_file = folder.write("table", "a,b,label\n1,2,1\n");
+  CHECK_SAYS(refusal("1 1:1 2:2\n-1 2:3\n", options), "the first file's is libsvm");
+}
+
+TEST_CASE("a broken LIBSVM row is named") {
+  const std::string good = "1 1:1 2:2 3:3\n0 1:1 2:2 3:3\n";
+  CHECK(refusal(good + "1 2:1 3:1 2:5\n") ==
+        "input, line 3, column 11: '2:5' repeats an index; keep one value");
+  CHECK_SAYS(refusal(good + "1 2:1 2:1\n"), "repeats an index");
+  for (const std::string value : {"nan", "inf", "-Infinity", "1e39", "1e999"}) {
+    CHECK_SAYS(refusal(good + "1 1:" + value),
+               "line 3, column 3: '1:" + value + "' is not a finite number");
+  }
+  CHECK_SAYS(refusal(good + "1 1:1 2:"), "line 3, column 7: '2:' lacks its value");
+  CHECK_SAYS(refusal(good + "1 1:1 2"), "line 3, column 7: '2' lacks its value");
+  CHECK_SAYS(refusal(good + "1 1:1e"), "'1:1e' is not a number");
+  CHECK_SAYS(refusal(good + "1 1:1.5.2"), "'1:1.5.2' is not a number");
+  CHECK_SAYS(refusal(good + "1 -1:1\n"), "'-1:1' is not index:value");
+  CHECK_SAYS(refusal(good + "1:1 2:2\n"), "stands where the label should");
+  CHECK_SAYS(refusal(good + "1,2 2:2\n"), "several labels");
+  CHECK_SAYS(refusal(good + "nan 2:2\n"), "is no label");
+  CHECK_SAYS(refusal(good + "inf 2:2\n"), "not a finite label");
+  data::LoadOptions options;
+  options.label = "2";
+  CHECK_SAYS(refusal(good, options), "are for tables");
+}
+
+TEST_CASE("measurements are not taken for classes") {
+  std::string text;
+  for (int i = 0; i < 30; ++i) text += std::to_string(i) + ".5 1:1\n";
+  CHECK_SAYS(refusal(text), "look like measurements");
+}
+
+TEST_CASE("Vowpal Wabbit text") {
+  const Loaded loaded =
+      load_text("1 'one |a x:2 y |b:0.5 x:3\n-1 2.0 two|a y:4 y | z\n\n'none | z\n1 | 7:1\n");
+  CHECK(loaded.rows == Table{{2, 1, 1.5, 0, 0}, {0, 5, 0, 1, 0}, {0, 0, 0, 0, 1}});
+  CHECK(loaded.labels == std::vector{1, 0, 1});
+  CHECK(loaded.noted("without a label, skipped: 1"));
+  CHECK(loaded.noted("importance or base is ignored: 1"));
+  CHECK(load_text("3 | a b\n1 | b\n2 | c\n").labels == std::vector{2, 0, 1});
+  CHECK(load_text("1|f a\n2|f b\n").rows == Table{{1, 0}, {0, 1}});
+  CHECK_SAYS(refusal("shared |u a\n0:1:0.5 |x b\n|x c\n"),
+             "line 1, column 1: 'shared' starts a multi-line example");
+  CHECK_SAYS(refusal("1:0.5 |x b\n2:1 |x c\n"), "multi-line");
+  CHECK_SAYS(refusal("1 | a:1\n2 | a:nan\n"), "line 2, column 5: 'a:nan' is not a finite number");
+}
+
+const char* const arff_header = R"(% A comment.
+@Relation 'the weather'
+@attribute 'wind speed' REAL
+@ATTRIBUTE outlook {sunny, 'light, rain', "it\"s"} % Quoted.
+@attribute count integer
+@attribute play{yes,no}
+@DATA
+)";
+
+TEST_CASE("ARFF, dense and sparse") {
+  const std::string header = arff_header;
+  const Loaded loaded = load_text(header +
+                                  "1.5, 'light, rain', 2, no % why\n% more\n?,sunny,0,yes\n{0 2.5, "
+                                  "1 \"it\\\"s\", 3 no}\n{}\n4,?,1,?\n");
+  CHECK(loaded.rows ==
+        Table{{1.5, 2, 1, 0, 0}, {1.5, 0, 0, 1, 0}, {2.5, 0, 0, 0, 1}, {0, 0, 0, 1, 0}});
+  CHECK(loaded.labels == std::vector{0, 1, 0, 1});
+  CHECK(loaded.noted("column 4 ('play'), the last attribute"));
+  CHECK(loaded.noted("1 in column 1 ('wind speed')"));
+  CHECK_SAYS(refusal(header + "1,foggy,1,no\n"),
+             "line 8, column 2 ('outlook'): 'foggy' is not among the declared values");
+  CHECK_SAYS(refusal(header + "1,sunny,no\n"), "has 3 values for 4 attributes");
+  CHECK_SAYS(refusal(header + "x,sunny,1,no\n"), "'x' is not a number");
+  CHECK_SAYS(refusal(header + "{4 1}\n"), "'4' is not an attribute's index");
+  CHECK_SAYS(refusal(header + "{0 1, 0 2}\n"), "repeats an index");
+  CHECK_SAYS(refusal(header + "1,'sunny,1,no\n"), "never closes");
+  CHECK_SAYS(refusal("@relation r\n@attribute a real\n"), "without @data");
+}
+
+TEST_CASE("an ARFF class may be any attribute") {
+  const Loaded loaded =
+      load_text("@relation r\n@attribute Class {a,b}\n@attribute x real\n@data\nb,1\na,2\n");
+  CHECK(loaded.rows == Table{{1}, {2}});
+  CHECK(loaded.labels == std::vector{1, 0});
+}
+
+TEST_CASE("IDX images find their labels") {
+  const Folder folder;
+  const std::string bytes = idx({2, 2, 2}, {0, 255, 3, 0, 9, 0, 0, 1});
+  const std::string images = folder.write("a-images-idx3-ubyte.gz", pack(bytes, "gzip"));
+  CHECK_THROWS_SAYING(load_path(images), "a-labels-idx1-ubyte.gz");
+  const std::string labels = folder.write("a-labels-idx1-ubyte", idx({2}, {7, 3}));
+  for (const std::string& path : {images, labels}) {
+    const Loaded loaded = load_path(path);
+    CHECK(loaded.rows == Table{{0, 255, 3, 0}, {9, 0, 0, 1}});
+    CHECK(loaded.labels == std::vector{1, 0});
+    CHECK(loaded.description.sha256.size() == 2);
+  }
+  folder.write("a-images-idx3-ubyte.gz", bytes.substr(0, bytes.size() - 1));
+  CHECK_THROWS_SAYING(load_path(images), "announces 2 items, but the data ends after 1");
+  folder.write("a-images-idx3-ubyte.gz", bytes + "x");
+  CHECK_THROWS_SAYING(load_path(images), "the data goes on");
+  folder.write("a-images-idx3-ubyte.gz", idx({3, 2}, {1, 2, 3, 4, 5, 6}));
+  CHECK_THROWS_SAYING(load_path(images), "3 images do not match the 2 x 1 labels");
+  folder.write("a-images-idx3-ubyte.gz", idx({2, 70'000, 70'000}, {}));
+  CHECK_THROWS_SAYING(load_path(images), "must have 1 to 1000000 values");
+}
+
+TEST_CASE("Larochelle's .amat") {
+  const std::string rows =
+      "   2.5000000e-01   0.0000000e+00   7.0000000e+00\n   1.0000000e+00   5.0000000e-01   "
+      "0.0000000e+00\n";
+  const Loaded loaded = load_text(rows);
+  CHECK(loaded.rows == Table{{0.25, 0}, {1, 0.5}});
+  CHECK(loaded.labels == std::vector{1, 0});
+  CHECK_SAYS(refusal(rows + "   1.0000000e+00   5.00"),
+             "line 3: the row that starts with '1.0000000e+00' has 2 cells");
+}
+
+}  // namespace
+}  // namespace beliefbench::test
