@@ -1,3 +1,4 @@
+#include "datatool/commands.hpp"
 #include "suite/command.hpp"
 #include "suite/compare_command.hpp"
 #include "suite/report_command.hpp"
@@ -10,7 +11,7 @@ int main(int argc, char** argv) {
       .summary = "Data sets and reports for beliefflow-lr, beliefflow-mlp and bll-bandit.",
       .examples = {"beliefbench data fetch a9a", "beliefbench report a9a.json --output a9a.html",
                    "beliefbench compare base.json head.json", "beliefbench reproduce --quick"},
-      .subcommands = {suite::report_command(), suite::compare_command(),
-                      suite::reproduce_command()}};
+      .subcommands = {beliefbench::datatool::data_command(), suite::report_command(),
+                      suite::compare_command(), suite::reproduce_command()}};
   return suite::command_main(command, argc, argv);
 }

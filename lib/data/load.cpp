@@ -29,7 +29,7 @@ std::string published_label(const std::filesystem::path& path) {
 
 }  // namespace
 
-LoadOptions options_for_file(const std::string& path, LoadOptions options) {
+std::unique_ptr<Reader> open_file(const std::string& path, LoadOptions options) {
   std::error_code error;
   if (path != "-" && !std::filesystem::exists(path, error) && !error) {
     if (path.find_first_of("/.") != std::string::npos) refuse("there is no file '{}'", path);
@@ -38,23 +38,29 @@ LoadOptions options_for_file(const std::string& path, LoadOptions options) {
   if (path == "-" && options.test_file == "-")
     refuse("--data and --test cannot both be standard input");
   if (options.label.empty()) options.label = published_label(path);
-  return options;
+  auto reader = std::make_unique<Reader>(std::move(options));
+  reader->open(Input::open(path));
+  return reader;
 }
 
-std::unique_ptr<Dataset> load(const std::string& source, const LoadOptions& options) {
-  if (const Manifest* manifest = find_manifest(source)) return load_named(*manifest, options);
-  Reader reader(options_for_file(source, options));
+std::unique_ptr<Dataset> read_dataset(const std::string& name, Reader& reader) {
+  const LoadOptions& options = reader.options();
   Corpus corpus;
   corpus.preset = options.preset;
-  reader.read_all(Input::open(source), corpus.rows);
+  reader.read(corpus.rows);
   const std::size_t own_rows = corpus.rows.size();
   if (!options.test_file.empty()) reader.read_all(Input::open(options.test_file), corpus.rows);
   corpus.given_test_rows = corpus.rows.size() - own_rows;
   const bool pairs = reader.mapping().sentence_pairs;
   auto vocabulary = pairs ? read_vectors(options, reader.mapping()) : nullptr;
-  corpus.description = reader.finish(source, corpus.rows);
+  corpus.description = reader.finish(name, corpus.rows);
   if (pairs) return pair_dataset(std::move(corpus), std::move(vocabulary));
   return std::make_unique<TableDataset>(std::move(corpus));
+}
+
+std::unique_ptr<Dataset> load(const std::string& source, const LoadOptions& options) {
+  if (const Manifest* manifest = find_manifest(source)) return load_named(*manifest, options);
+  return read_dataset(source, *open_file(source, options));
 }
 
 }  // namespace beliefbench::data

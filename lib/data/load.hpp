@@ -1,12 +1,16 @@
+// The two halves of load() for a user's file.
 #pragma once
 
+#include <memory>
 #include <string>
 
-#include "data/dataset.hpp"
+#include "data/reader.hpp"
 
 namespace beliefbench::data {
 
-// Checks that a --data value that names no data set is a file, and completes its options.
-LoadOptions options_for_file(const std::string& path, LoadOptions options);
+// For a --data value that names no data set. Makes all guesses, and reads no row yet.
+std::unique_ptr<Reader> open_file(const std::string& path, LoadOptions options);
+// Reads the open file and the test file into memory.
+std::unique_ptr<Dataset> read_dataset(const std::string& name, Reader& reader);
 
 }  // namespace beliefbench::data

@@ -3,10 +3,25 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "data/shift.hpp"
+#include "data/row_reader.hpp"
 
 namespace beliefbench::data {
 namespace {
+
+// For the learners that take only numbers.
+void replace_with_features(Examples& examples) {
+  FeatureRows rows;
+  rows.features = RowReader::features(examples.inputs);
+  rows.dense = true;
+  rows.indices = row_range(0, rows.features);
+  RowReader reader;
+  for (std::size_t i = 0; i < examples.size(); ++i) {
+    const Row row = reader.read(examples.inputs, i);
+    rows.values.insert(rows.values.end(), row.values.begin(), row.values.end());
+    rows.offsets.push_back(rows.values.size());
+  }
+  examples.inputs = std::move(rows);
+}
 
 class PairDataset : public Dataset {
  public:
@@ -23,13 +38,14 @@ class PairDataset : public Dataset {
   [[nodiscard]] StreamShape shape(const StreamOptions& options) const override {
     if (options.shift != Shift::none)
       refuse("--shift is for tables and images, not for sentence pairs");
-    if (options.consumer != Consumer::bandit) refuse("sentence pairs are for bll-bandit");
+    const bool as_text = options.consumer == Consumer::bandit;
     std::size_t rounds = sources_.empty() ? corpus_.division(options).online_rows() : 0;
     for (const PairSource& source : sources_) rounds += source.sampled;
-    return {.features = description().features,
+    return {.features =
+                as_text ? description().features : RowReader::pair_features(description().features),
             .classes = static_cast<int>(description().classes.size()),
             .rounds = limited(rounds, options),
-            .sentence_pairs = true};
+            .sentence_pairs = as_text};
   }
 
   [[nodiscard]] Stream stream(const StreamOptions& options, std::uint64_t seed) const override {
@@ -52,13 +68,21 @@ class PairDataset : public Dataset {
     }
     online.resize(expected.rounds);
     stream.online = examples(online);
+    if (!expected.sentence_pairs) {
+      replace_with_features(stream.online);
+      for (TestSet& test : stream.tests) replace_with_features(test.examples);
+    }
     return stream;
   }
 
   [[nodiscard]] std::vector<std::string> protocol(const StreamOptions& options) const override {
-    if (sources_.empty()) return {corpus_.division(options).describe()};
     std::vector<std::string> notes;
-    notes.reserve(sources_.size());
+    if (options.consumer != Consumer::bandit) {
+      notes.push_back(
+          fmt::format("each pair becomes {} features: its overlap, lengths and mean word vectors",
+                      shape(options).features));
+    }
+    if (sources_.empty()) notes.push_back(corpus_.division(options).describe());
     for (const PairSource& source : sources_) {
       notes.push_back(fmt::format("split: {} of {} {} pairs online, {}; {} others held out",
                                   source.sampled, source.online.size(), source.name,

@@ -126,7 +126,7 @@ bool Reader::read(RawRows& rows, std::size_t size) {
 
 void Reader::read_all(Input input, RawRows& rows, const std::string& member) {
   open(std::move(input), member);
-  read(rows, std::numeric_limits<std::size_t>::max());
+  read(rows);
 }
 
 void Reader::forget_columns() {

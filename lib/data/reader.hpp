@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -21,7 +22,7 @@ class Reader {
   void open(Input input, const std::string& member = {});
   // Appends until `rows` has `size` rows. False if the file ended first. Labels are the numbers
   // of mapping().classes.
-  bool read(RawRows& rows, std::size_t size);
+  bool read(RawRows& rows, std::size_t size = std::numeric_limits<std::size_t>::max());
   void read_all(Input input, RawRows& rows, const std::string& member = {});
   // The next file has a layout of its own.
   void forget_columns();
@@ -32,6 +33,7 @@ class Reader {
   // Also renumbers the labels in the order of the description's classes.
   Description finish(std::string name, RawRows& rows);
 
+  [[nodiscard]] const LoadOptions& options() const { return options_; }
   Mapping& mapping() { return mapping_; }
 
  private:

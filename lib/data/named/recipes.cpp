@@ -58,6 +58,11 @@ Corpus read_corpus(const Request& request, const Edition& edition) {
   options.format = manifest.format;
   Reader reader(options);
   if (!edition.name.empty()) reader.mapping().notes.push_back("edition: " + edition.name);
+  const LoadOptions& given = request.options;
+  if (!(given.test_file + given.label + given.format).empty() || !given.ignore.empty()) {
+    reader.mapping().notes.emplace_back(
+        "warning: --test, --label, --ignore and --format apply only to files given by path");
+  }
   Corpus corpus;
   for (const ManifestFile& file : edition.files) {
     const bool read_with_images =
