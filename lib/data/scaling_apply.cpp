@@ -46,13 +46,15 @@ class RowScaler {
   }
 
   // Merges the row with the centred columns, whose zeros move. Returns the entries written.
-  std::size_t write_sparse(Row row, std::uint32_t* indices, float* values) const {
+  std::size_t write_sparse(Row row, std::uint32_t* __restrict indices,
+                           float* __restrict values) const {
     std::size_t size = 0;
     const auto write = [&](std::uint32_t column, float value) {
       const float z = (*this)(column, value);
+      if (z == 0) [[unlikely]]
+        return;
       indices[size] = column;
-      values[size] = z;
-      size += z != 0 ? 1 : 0;
+      values[size++] = z;
     };
     const std::uint32_t* next = centred_.data();
     for (std::size_t i = 0; i < row.values.size(); ++i) {

@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "data/export.hpp"
 #include "data/fixtures.hpp"
+#include "data/formats/digit_runs.hpp"
 #include "data/formats/numbers.hpp"
 #include "kernels/rng.hpp"
 
@@ -170,11 +171,22 @@ TEST_CASE("a damaged file is refused or gives finite rows") {
 
 TEST_CASE("short decimals parse as strtof parses them") {
   Rng rng(0);
+  int padded = 0;
   for (int trial = 0; trial < 100'000; ++trial) {
     std::string text = std::to_string(rng.bits() >> rng.below(64));
     text.insert(rng.below(text.size() + 1), ".");
     if (data::parse_float(text) != std::strtof(text.c_str(), nullptr)) FAIL(text);
+    text = (trial % 2 == 0 ? "-" : "") + text.substr(0, 1 + rng.below(text.size())) +
+           " 12345678901234567890123456789012";
+    char* expected_end = nullptr;
+    const float expected = std::strtof(text.c_str(), &expected_end);
+    float value = 0;
+    const char* end = data::scan_padded_decimal(text.data(), text.data() + text.size(), value);
+    if (end == nullptr) continue;
+    if (end != expected_end || value != expected) FAIL(text);
+    ++padded;
   }
+  CHECK(padded > 70'000);
   CHECK(data::parse_float("3.4028235e38") == std::numeric_limits<float>::max());
   CHECK(data::parse_float("1e-999") == 0.0F);
   for (const char* text : {"", "-", ".", "+-1", "1 ", "0x10", "1,5"})

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "core/error.hpp"
+#include "data/formats/digit_runs.hpp"
 #include "data/formats/numbers.hpp"
 #include "data/formats/parser.hpp"
 
@@ -125,10 +126,10 @@ class LibsvmParser : public Parser {
       const std::uint64_t feature = index - base;
       if (*at != ':' || at == first || at - first > 9 || feature < least || feature >= plain)
         return false;
-      at = scan_short_decimal(at + 1, end, values_[size]);
+      at = scan_padded_decimal(at + 1, end, values_[size]);
       if (at == nullptr) return false;
-      features_[size] = static_cast<std::uint32_t>(feature);
-      size += values_[size] != 0 ? 1 : 0;
+      // Zeros stay until scaling: testing here would stall each store on a division.
+      features_[size++] = static_cast<std::uint32_t>(feature);
       least = feature + 1;
     }
     rows.indices.insert(rows.indices.end(), features_.data(), features_.data() + size);

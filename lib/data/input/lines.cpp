@@ -13,6 +13,7 @@ namespace beliefbench::data {
 namespace {
 
 constexpr std::size_t sample_bytes = std::size_t{1} << 20U;
+constexpr std::size_t padding = 40;
 constexpr std::size_t nowhere = std::string_view::npos;
 
 bool is_ascii(std::string_view text) {
@@ -74,7 +75,7 @@ std::size_t Lines::read_whole_lines(std::size_t bytes) {
   std::size_t size = rest_end_ - rest_begin_;
   if (size > 0) std::memmove(buffer_.data(), buffer_.data() + rest_begin_, size);
   for (;; bytes = size) {
-    if (buffer_.size() <= size + bytes) buffer_.resize(size + bytes + 1);
+    buffer_.resize(std::max(buffer_.size(), size + bytes + padding));
     const std::size_t got = input_.read(std::span(buffer_).subspan(size, bytes));
     size += got;
     if (got < bytes) break;
@@ -111,7 +112,8 @@ std::string_view Lines::decode(std::string_view text) {
   }
   const std::string utf8 = from_windows_1252(text);
   converted_.assign(utf8.begin(), utf8.end());
-  return {converted_.data(), converted_.size()};
+  converted_.resize(utf8.size() + padding);
+  return {converted_.data(), utf8.size()};
 }
 
 void Lines::fail_at(std::string_view text, std::size_t offset, const char* problem) {

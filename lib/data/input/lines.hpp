@@ -18,7 +18,7 @@ class Lines {
   [[nodiscard]] std::string_view sample() const { return unread_; }
   [[nodiscard]] bool sample_is_whole() const { return ended_; }
 
-  // `line` is valid until the next call, and is followed in memory by its '\n'.
+  // `line` is valid until the next call, and is followed in memory by its '\n' and 32 more bytes.
   bool next(std::string_view& line) {
     if (unread_.empty() && !fill(block_bytes)) return false;
     line = unread_.substr(0, unread_.find('\n'));

@@ -1,0 +1,63 @@
+// Fractions eight digits at a time: a loop over single digits mispredicts its end in nearly every
+// number of a data file.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+#include "data/formats/numbers.hpp"
+
+namespace beliefbench::data {
+
+struct Decimals {
+  std::uint64_t billionths;
+  std::uint64_t length;  // 0 to 9.
+};
+
+// The digits after a decimal point, without a branch. Reads 9 bytes.
+inline Decimals leading_decimals(const char* text) {
+  constexpr std::uint64_t each_byte = 0x0101010101010101;
+  std::uint64_t word = 0;
+  std::memcpy(&word, text, sizeof word);
+  if constexpr (std::endian::native == std::endian::big) word = __builtin_bswap64(word);
+  word ^= '0' * each_byte;
+  // Adding 0x76 sets the top bit of each byte above 9. Carries reach only later bytes.
+  const std::uint64_t others = (((word + 0x76 * each_byte) | word) >> 7U) & each_byte;
+  const auto length = static_cast<std::uint64_t>(std::countr_zero(others | (1ULL << 63U)) + 1) / 8;
+  word &= (others - 1) & ~others;  // Zeros from the first other byte on.
+  // Neighbours combine into numbers of two, four and eight digits.
+  word = (word * (1 + (10U << 8U)) >> 8U) & 0x00ff00ff00ff00ff;
+  word = (word * (1 + (100U << 16U)) >> 16U) & 0x0000ffff0000ffff;
+  word = word * (1 + (10'000ULL << 32U)) >> 32U;
+  const std::uint64_t ninth = static_cast<unsigned char>(text[8] - '0');
+  const std::uint64_t has_ninth = (length / 8) & (ninth < 10 ? 1U : 0U);
+  return {10 * word + ninth * has_ninth, length + has_ninth};
+}
+
+// As scan_short_decimal(), for a line from Lines, which may be read past its end.
+[[gnu::always_inline]] inline const char* scan_padded_decimal(const char* const first,
+                                                              const char* end, float& value) {
+  const std::int64_t negative = *first == '-' ? 1 : 0;
+  const char* const digits = first + negative;
+  const char* at = digits;
+  std::uint64_t whole = 0;
+  for (; is_digit(*at); ++at) whole = whole * 10 + static_cast<unsigned>(*at - '0');
+  if (at == digits || at - digits > 6) [[unlikely]]
+    return scan_short_decimal(first, end, value);
+  const auto with_sign = [&](std::uint64_t number) {
+    return static_cast<double>((static_cast<std::int64_t>(number) ^ -negative) + negative);
+  };
+  if (*at != '.') {
+    value = static_cast<float>(with_sign(whole));
+    return at;
+  }
+  const Decimals decimals = leading_decimals(at + 1);
+  at += 1 + decimals.length;
+  if (is_digit(*at)) [[unlikely]]
+    return scan_short_decimal(first, end, value);
+  value = static_cast<float>(with_sign(whole * 1'000'000'000 + decimals.billionths) / 1e9);
+  return at;
+}
+
+}  // namespace beliefbench::data
