@@ -94,6 +94,18 @@ TEST_CASE("a broken table is refused with the place and the remedy") {
   CHECK_SAYS(refusal("just some words\n"), "input");
 }
 
+TEST_CASE("a spreadsheet's extras do not become classes or categories") {
+  std::string rows;
+  for (int i = 0; i < 6; ++i) rows += "New York,1\nNew\u00a0York,0\n";
+  CHECK(load_text("city,label\n" + rows).description.features == 1);
+  CHECK_SAYS(refusal("city,label\n" + rows + "Total,6\n"),
+             "line 14, column 1 ('city'): 'Total' starts a row of totals");
+  CHECK_SAYS(refusal("city,label\n" + rows + "Rome,oops\n"),
+             "'oops' is not a number, unlike the other labels");
+  CHECK_SAYS(refusal("x,kind,state\n1.5,a,done\n2.5,b,done\n"),
+             "choose with --label among column 2 ('kind')");
+}
+
 TEST_CASE("1,234 needs other numbers or an option to say what it is") {
   const std::string text = "a;label\n1,234;x\n2,500;y\n";
   CHECK_SAYS(refusal(text),

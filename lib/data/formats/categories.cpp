@@ -10,6 +10,7 @@
 
 #include "data/formats/numbers.hpp"
 #include "data/input/encoding.hpp"
+#include "data/input/lines.hpp"
 
 namespace beliefbench::data {
 
@@ -27,7 +28,11 @@ std::string Categories::key(std::string_view spelling) {
   // Longer integers are identifiers that a double would merge.
   if (value && std::abs(*value) < 1e15) return fmt::format("{}", *value + 0.0);
   if (spelling.size() > 1 && spelling.ends_with('.')) spelling.remove_suffix(1);
-  return lower_case(spelling);
+  std::string key = lower_case(spelling);
+  constexpr std::string_view unbreakable_space = "\u00a0";
+  for (std::size_t at = 0; (at = key.find(unbreakable_space, at)) != std::string::npos;)
+    key.replace(at, unbreakable_space.size(), " ");
+  return std::string(trim(key));
 }
 
 std::uint32_t Categories::number(std::string_view spelling) {

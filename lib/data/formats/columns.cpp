@@ -103,7 +103,9 @@ bool RowEncoder::encode(std::span<const std::string_view> cells, const Lines& li
     ++unlabelled_;
     return false;
   }
+  const std::size_t known_classes = mapping_.classes.size();
   rows.labels.push_back(mapping_.class_of(cells[label_], lines));
+  if (mapping_.classes.size() > known_classes) check_new_class(cells, lines);
   if (mapping_.sentence_pairs) rows.pairs.emplace_back();
   std::size_t sentences = 0;
   for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -122,6 +124,25 @@ bool RowEncoder::encode(std::span<const std::string_view> cells, const Lines& li
   row_.sort();
   if (!mapping_.sentence_pairs) row_.append_to(rows.features);
   return true;
+}
+
+// A spreadsheet's row of totals or units would otherwise pass for a class of its own.
+void RowEncoder::check_new_class(std::span<const std::string_view> cells,
+                                 const Lines& lines) const {
+  const std::string_view label = cells[label_];
+  const bool number = parse_number(Categories::key(label)).has_value();
+  if (columns_[label_].numeric_label && !number) {
+    fail(
+        label_, label,
+        fmt::format("is not a number, unlike the other labels; correct it, or use --categorical {}",
+                    label_ + 1),
+        lines);
+  }
+  const std::string first = lower_case(cells[0]);
+  if (label_ > 0 && number && mapping_.classes.size() > 2 &&
+      (first == "total" || first == "grand total" || first == "sum")) {
+    fail(0, cells[0], "starts a row of totals; remove the row", lines);
+  }
 }
 
 float RowEncoder::number(std::size_t column, std::string_view cell, const Lines& lines) {

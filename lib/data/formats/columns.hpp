@@ -16,6 +16,7 @@ struct Column {
 
   std::string name;  // Empty without a header.
   Role role = Role::number;
+  bool numeric_label = false;  // Whether a word would be a stray one, not a class.
 };
 
 using Columns = std::vector<Column>;
@@ -51,6 +52,7 @@ class RowEncoder {
     std::string formatted;  // The first number that was not written plainly.
   };
 
+  void check_new_class(std::span<const std::string_view> cells, const Lines& lines) const;
   float number(std::size_t column, std::string_view cell, const Lines& lines);
   std::uint32_t category(std::size_t column, std::string_view cell, const Lines& lines);
   [[noreturn]] void fail(std::size_t column, std::string_view cell, const std::string& problem,

@@ -136,13 +136,14 @@ Heading find_heading(const TableSample& sample, const LoadOptions& options) {
   return {{}, titles, titles};
 }
 
-char find_decimal_mark(const TableSample& sample, const SampleRows& rows, const Lines& lines) {
+char find_decimal_mark(const Columns& columns, const SampleRows& rows, const Lines& lines) {
   std::size_t points = 0;
   std::size_t commas = 0;
   std::string doubt;  // About the first number with a comma that could be either mark.
   for (const SampleRecord* row : rows) {
-    for (std::size_t column = 0; column < sample.width; ++column) {
+    for (std::size_t column = 0; column < columns.size(); ++column) {
       const std::string& cell = row->cells[column];
+      if (columns[column].role != Column::Role::number) continue;
       if (cell.size() > 40 || cell.find_first_of(".,") == std::string::npos) continue;
       const bool with_point = parse_formatted(cell, '.').has_value();
       const bool with_comma = parse_formatted(cell, ',').has_value();

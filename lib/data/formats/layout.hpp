@@ -19,7 +19,7 @@ using SampleRows = std::vector<const SampleRecord*>;
 SampleRows regular_rows(const TableSample& sample, std::size_t first_row);
 
 // '.' or ','. Throws InputError where numbers such as 1,234 could be read either way.
-char find_decimal_mark(const TableSample& sample, const SampleRows& rows, const Lines& lines);
+char find_decimal_mark(const Columns& columns, const SampleRows& rows, const Lines& lines);
 
 // Every column's role, with one label.
 Columns find_columns(const TableSample& sample, const Heading& heading, const LoadOptions& options,

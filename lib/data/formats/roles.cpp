@@ -85,7 +85,7 @@ class RoleFinder {
  public:
   RoleFinder(const TableSample& sample, const Heading& heading, const LoadOptions& options,
              const Lines& lines)
-      : columns_(sample.width), options_(options), lines_(lines) {
+      : columns_(sample.width), whole_(sample.whole), options_(options), lines_(lines) {
     const SampleRows rows = regular_rows(sample, heading.first_row);
     for (std::size_t i = 0; i < sample.width; ++i) {
       const Profile& profile = profiles_.emplace_back(profile_column(rows, i));
@@ -102,6 +102,9 @@ class RoleFinder {
     override_roles(columns_, options_, lines_.origin().name);
     std::optional<std::size_t> label = named_label(columns_, options_, lines_);
     if (!label) label = guess_label();
+    const Profile& labels = profiles_[*label];
+    columns_[*label].numeric_label =
+        columns_[*label].role == Role::number && 10 * labels.numbers >= 9 * labels.filled;
     columns_[*label].role = Role::label;
     if (options_.format.empty() || options_.format == "pairs") find_sentences();
     for (const std::size_t i : inputs()) {
@@ -157,6 +160,13 @@ class RoleFinder {
              titles(candidates, 12));
     }
     candidates.pop_back();
+    if (whole_ && profiles_[label].distinct < 2 && !candidates.empty() &&
+        options_.test_file.empty()) {
+      refuse(
+          "{}: there is only one class in {}; if that is not the label, choose with --label among "
+          "{}",
+          lines_.origin().name, column_title(columns_, label), titles(candidates, 12));
+    }
     lines_.note(
         fmt::format("the label is {}, the {} column that looks like classes{}",
                     column_title(columns_, label), candidates.empty() ? "only" : "last",
@@ -191,6 +201,7 @@ class RoleFinder {
   }
 
   Columns columns_;
+  bool whole_;
   std::vector<Profile> profiles_;
   const LoadOptions& options_;
   const Lines& lines_;

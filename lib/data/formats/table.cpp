@@ -38,11 +38,12 @@ class TableParser : public Parser {
     splitter_.emplace(sample.dialect);
     width_ = sample.width;
     if (!encoder_) {
+      Columns columns = find_columns(sample, heading, options_, lines);
       const SampleRows rows = regular_rows(sample, heading.first_row);
       const char decimal =
-          options_.decimal != 0 ? options_.decimal : find_decimal_mark(sample, rows, lines);
+          options_.decimal != 0 ? options_.decimal : find_decimal_mark(columns, rows, lines);
       if (decimal == ',') lines.note("decimal commas");
-      encoder_.emplace(find_columns(sample, heading, options_, lines), decimal, mapping_, lines);
+      encoder_.emplace(std::move(columns), decimal, mapping_, lines);
     }
     match_columns(heading, lines);
   }
