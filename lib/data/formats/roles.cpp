@@ -24,8 +24,10 @@ struct Profile {
   double largest = 0;
 
   [[nodiscard]] bool numeric() const { return numbers > 0 && 2 * numbers >= filled; }
+  // Sentences may recur, as one question does with many answers.
   [[nodiscard]] bool prose() const {
-    return !numeric() && words >= 3 * filled && 2 * distinct > filled;
+    if (numeric() || words < 3 * filled) return false;
+    return 2 * distinct > filled || (distinct > 20 && words >= 4 * filled);
   }
 
   [[nodiscard]] bool classes() const {
