@@ -1,0 +1,1 @@
+"""Beliefbench against its peers. Only `workers` needs more than the standard library."""

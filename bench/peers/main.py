@@ -1,0 +1,74 @@
+"""Times Beliefbench in turns with Vowpal Wabbit, River, scikit-learn, PyTorch, OpenBLAS and oneDNN.
+
+Both sides get the same exported streams and one processor. Needs a finished build and
+`beliefbench data fetch covtype shuttle mnist quora-msr`. Exits with 1 if an aim is missed.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from . import environment, results
+from .comparisons import all_comparisons
+from .lab import HERE, Lab
+
+ROOT = HERE.parents[1]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    add = parser.add_argument
+    add("--data-dir", default="", help="where the named data sets live")
+    add("--build", type=Path, default=ROOT / os.environ.get("BUILD_DIR", "build"), help="our build folder")
+    add("--env", type=Path, help="the peers' environment, made or completed (default: BUILD/peers)")
+    add("--only", default="", metavar="A,B", help="rows whose names start so: text, growth, memory,\nmlp, bimpm, bandit, gemm, threads, start")
+    add("--repeats", type=int, metavar="N", help="turns for each side (default: 3 or more; 1 for long runs)")
+    add("--quick", action="store_true", help="a tenth of the sizes, to try the script")
+    add("--output", type=Path, help="default: results/peers.json, unless --only or --quick is given")
+    add("--show", type=Path, metavar="FILE", help="print saved results as a table, and measure nothing")
+    arguments = parser.parse_args()
+    if arguments.repeats is not None and arguments.repeats < 1:
+        parser.error("--repeats must be at least 1")
+    if not (arguments.output or arguments.only or arguments.quick):
+        arguments.output = ROOT / "results" / "peers.json"
+    return arguments
+
+
+def compare(arguments: argparse.Namespace, lab: Lab) -> int:
+    prefixes = tuple(arguments.only.split(","))
+    chosen = [one for one in all_comparisons(lab) if one.name.startswith(prefixes)]
+    if not chosen:
+        raise RuntimeError(f"no row's name starts with {arguments.only}")
+    versions = environment.prepare(lab.python.parents[1])
+    report = lab.run(lab.programs / "beliefflow-lr", "--seeds", 1, "--json", "-").output
+    machine = json.loads(report)["environment"] | {"peers": versions, "quick": lab.quick}
+    machine.pop("threads", None)
+    records = []
+    print(results.table([]), flush=True)
+    for comparison in chosen:
+        records.append(results.measure(comparison, arguments.repeats))
+        print(results.table_row(records[-1]), flush=True)
+    if arguments.output:
+        results.save(arguments.output, machine, records)
+    return 0 if all(map(results.is_met, records)) else 1
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    try:
+        if arguments.show:
+            records = results.load(arguments.show)["comparisons"]
+            prefixes = tuple(arguments.only.split(","))
+            print(results.table([one for one in records if one["name"].startswith(prefixes)]))
+            return 0
+        build = arguments.build.resolve()
+        python = (arguments.env or build / "peers").resolve() / "bin" / "python"
+        with tempfile.TemporaryDirectory(prefix="beliefbench-peers-") as scratch:
+            return compare(arguments, Lab(build / "bin", python, arguments.data_dir, Path(scratch), arguments.quick))
+    except (OSError, RuntimeError, ValueError, subprocess.CalledProcessError) as error:
+        print(f"compare-peers: {error}", file=sys.stderr)
+        return 2
