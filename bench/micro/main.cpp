@@ -20,6 +20,7 @@ int main(int argc, char** argv) try {
   micro::add_kernel_cases();
   micro::add_learner_cases();
   micro::add_encoder_cases();
+  micro::add_reader_cases();
   const bool ran = benchmark::RunSpecifiedBenchmarks() > 0;
   benchmark::Shutdown();
   return ran ? 0 : 2;

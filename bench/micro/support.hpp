@@ -27,5 +27,6 @@ const data::Stream* stream_of(benchmark::State& state, const std::string& name,
 void add_kernel_cases();
 void add_learner_cases();
 void add_encoder_cases();
+void add_reader_cases();
 
 }  // namespace beliefbench::micro
