@@ -52,6 +52,11 @@ struct Run {
   Timing timing;
 };
 
+// Whether it names the trivial baseline of classifiers or of bandits.
+inline bool is_baseline(std::string_view method) {
+  return method == "majority" || method == "uniform";
+}
+
 // One method with one set of options on one data set.
 struct Result {
   std::string dataset;
@@ -61,7 +66,7 @@ struct Result {
   // As read from a file. Tables go by the runs; a comparison also holds a report to these.
   std::map<std::string, double> stated_means = {};
 
-  [[nodiscard]] bool is_baseline() const { return method == "majority" || method == "uniform"; }
+  [[nodiscard]] bool is_baseline() const { return report::is_baseline(method); }
   [[nodiscard]] std::size_t count(Status status) const;
   // Whether it has runs and all of them finished.
   [[nodiscard]] bool complete() const { return !runs.empty() && count(Status::ok) == runs.size(); }

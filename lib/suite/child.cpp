@@ -70,7 +70,8 @@ Child::~Child() {
 std::string Child::read_line() {
   const Deadline deadline = std::chrono::steady_clock::now() + patience_;
   std::size_t end = 0;
-  while ((end = unread_.find('\n')) == std::string::npos) {
+  for (std::size_t searched = 0; (end = unread_.find('\n', searched)) == std::string::npos;) {
+    searched = unread_.size();
     if (unread_.size() > longest_line) throw ChildError("sent a line that does not end");
     if (exchange(deadline)) continue;
     throw ChildError(await_exit(deadline).value_or("exited") + " before it answered");
@@ -98,7 +99,8 @@ bool Child::exchange(Deadline deadline) {
     if (written > 0) unsent_.erase(0, static_cast<std::size_t>(written));
     if (unsent_.empty()) return true;
   }
-  const double left = (deadline - std::chrono::steady_clock::now()).count();
+  const double left =
+      std::chrono::duration<double>(deadline - std::chrono::steady_clock::now()).count();
   if (left <= 0) throw ChildError(fmt::format("gave no answer within {:g} s", patience_.count()));
   std::array<pollfd, 2> ends = {
       {{output_, POLLIN, 0}, {unsent_.empty() ? -1 : input_, POLLOUT, 0}}};

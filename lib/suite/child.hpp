@@ -31,6 +31,7 @@ class Child {
   void send(std::string_view text) { unsent_ += text; }
   // These throw ChildError. The line comes without its end.
   std::string read_line();
+  [[nodiscard]] bool has_unread() const { return !unread_.empty(); }
   // Closes its input, and returns the rest of its output once it has exited with status 0.
   std::string finish();
 

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "suite/external.hpp"
 
 namespace beliefbench::suite {
 namespace {
@@ -24,7 +25,7 @@ std::vector<std::string> owners(const std::vector<Method>& methods, const std::s
   return names;
 }
 
-// "(for sgd, bflo; default 0.1, paper 0.2)", or the defaults of each method where they differ.
+// "(default: 0.1, paper 0.2; bflo: 1)". Methods are named unless most of them agree.
 std::string defaults_text(const Tool& tool, const std::string& option) {
   std::vector<std::pair<std::string, std::vector<std::string>>> groups;
   for (const Method& method : tool.methods) {
@@ -38,8 +39,8 @@ std::string defaults_text(const Tool& tool, const std::string& option) {
   }
   std::vector<std::string> parts;
   for (const auto& [values, names] : groups) {
-    parts.push_back((names.size() == tool.methods.size() ? "default" : join(names, ", ")) + ": " +
-                    values);
+    const bool usual = 2 * names.size() > tool.methods.size();
+    parts.push_back((usual ? "default" : join(names, ", ")) + ": " + values);
   }
   return "(" + join(parts, "; ") + ")";
 }
@@ -65,14 +66,17 @@ std::vector<Method> chosen_methods(const Tool& tool, const Arguments& arguments)
     if (!arguments.has("method") && method.spec().by_default) names.push_back(known.back());
   }
   if (names == std::vector<std::string>{"all"}) names = known;
+  // These run whether they are named or not.
+  std::vector<Method> always = external_methods(tool, arguments);
+  always.push_back(tool.baseline);
+  for (const Method& method : always) std::erase(names, method.spec().name);
   std::vector<Method> methods;
   for (const std::string& name : names) {
-    if (name == tool.baseline.spec().name) continue;
     const auto found = std::ranges::find(known, name);
     if (found == known.end()) refuse("unknown method '{}'; {}", name, suggest(name, known));
     methods.push_back(tool.methods[static_cast<std::size_t>(found - known.begin())]);
   }
-  methods.push_back(tool.baseline);
+  methods.insert(methods.end(), always.begin(), always.end());
   return methods;
 }
 

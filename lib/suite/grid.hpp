@@ -16,8 +16,8 @@ struct Setting {
 // One flag for each option name in the tool's catalog.
 std::vector<Flag> method_flags(const Tool& tool);
 
-// Each chosen method, then the trivial baseline, with every combination of the values given for
-// the options that it has. Throws InputError.
+// Each chosen or external method, then the trivial baseline, with every combination of the values
+// given for the options that it has. Throws InputError.
 std::vector<Setting> expand_grid(const Tool& tool, const Arguments& arguments, Preset preset);
 
 }  // namespace beliefbench::suite

@@ -45,6 +45,8 @@ RunContext Ledger::context_for(std::size_t job) {
 }
 
 void Ledger::record(std::size_t job, report::Run run) {
+  // We only wait while another process works, so our own CPU time would flatter it.
+  if (plan_->cell_of(job).method.external) run.timing.cpu_seconds = run.timing.wall_seconds;
   // Divergence would happen again. A failure may not, so the next attempt repeats the run.
   if (checkpoint_ != nullptr && run.status != report::Status::failed) {
     checkpoint_->save_run(plan_->identity_of(job), run);

@@ -49,7 +49,11 @@ std::string checksum_ahead(const std::string& path) {
 Source open_source(const Plan& plan, const std::string& argument, const Arguments& arguments) {
   Source source{argument, {}, {}, {}, {}};
   source.entry.stream = stream_record(arguments);
-  if (data::reads_in_one_pass(argument, plan.stream)) {
+  const bool one_pass = data::reads_in_one_pass(argument, plan.stream);
+  if (arguments.on("mpi") && (one_pass || argument == "-")) {
+    refuse("--mpi cannot share '{}', which is read in one pass; for a file, use --shard", argument);
+  }
+  if (one_pass) {
     source.blocks = data::open_blocks(argument, plan.load, plan.stream);
     source.describe(source.blocks->description());
     for (const std::string& path : {argument, plan.load.test_file, plan.load.vectors}) {
@@ -82,9 +86,8 @@ void add_cells(Plan& plan, const std::vector<Setting>& settings) {
         })) {
       continue;
     }
-    const bool baseline = spec.name == settings.back().method.spec().name;
     plan.cells.push_back(
-        {plan.sources.size() - 1, std::move(setting.method), std::move(setting.options), baseline});
+        {plan.sources.size() - 1, std::move(setting.method), std::move(setting.options)});
   }
 }
 
@@ -120,19 +123,20 @@ std::string Plan::name_of(std::size_t job) const {
 std::string Plan::identity_of(std::size_t job) const {
   const GridCell& cell = cell_of(job);
   const report::Dataset& entry = sources[cell.source].entry;
-  return fmt::format("{} {} --data {:?} ({}){} --method {:?}{} --seed {}", tool, version_text(),
-                     entry.name, sources[cell.source].checksums, options_text(entry.stream),
+  return fmt::format("{} {} --data {:?} ({}){} --method {:?}{} --seed {}", tool, build, entry.name,
+                     sources[cell.source].checksums, options_text(entry.stream),
                      cell.method.spec().name, options_text(cell.options), jobs[job].seed);
 }
 
 Plan make_plan(const Tool& tool, const Arguments& arguments) {
-  Plan plan{tool.name,
-            load_options(arguments),
-            stream_options(arguments, tool.consumer),
-            shard_of(arguments),
-            {},
-            {},
-            {}};
+  Plan plan;
+  plan.tool = tool.name;
+  plan.load = load_options(arguments);
+  plan.stream = stream_options(arguments, tool.consumer);
+  plan.shard = shard_of(arguments);
+  plan.build = version_text();
+  // Uncommitted changes, and a learner of the user's own, show only in the executable.
+  if (arguments.has("checkpoint")) plan.build += ' ' + checksum_ahead("/proc/self/exe");
   const std::vector<Setting> settings = expand_grid(tool, arguments, plan.load.preset);
   const std::size_t seeds = arguments.count("seeds", 1, most_seeds).value_or(default_seeds);
   const std::uint64_t first_seed = arguments.count("seed", 0, largest_seed).value_or(0);

@@ -27,7 +27,6 @@ struct GridCell {
   std::size_t source = 0;
   Method method;
   Options options;  // Settled.
-  bool baseline = false;
 };
 
 struct Job {
@@ -40,6 +39,7 @@ struct Plan {
   data::LoadOptions load;
   data::StreamOptions stream;
   std::optional<report::Shard> shard;
+  std::string build;
   std::vector<Source> sources;
   std::vector<GridCell> cells;
   std::vector<Job> jobs;  // By cell, then by seed. With a shard, only its share.

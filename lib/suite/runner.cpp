@@ -8,8 +8,10 @@
 #include "data/named/catalog.hpp"
 #include "report/storage.hpp"
 #include "report/views.hpp"
+#include "suite/cluster.hpp"
 #include "suite/console.hpp"
 #include "suite/data_flags.hpp"
+#include "suite/external.hpp"
 #include "suite/grid.hpp"
 #include "suite/study.hpp"
 
@@ -37,7 +39,7 @@ std::vector<Flag> study_flags(const Tool& tool) {
       {"seeds", "N", "runs of each method (default: 3)"},
       {"seed", "S", "the first seed (default: 0)", {}, false},
   };
-  for (const std::vector<Flag>& more : {data_flags(), method_flags(tool)}) {
+  for (const std::vector<Flag>& more : {data_flags(), method_flags(tool), external_flags()}) {
     flags.insert(flags.end(), more.begin(), more.end());
   }
   return flags;
@@ -50,6 +52,7 @@ std::vector<Flag> runner_flags(const Tool& tool) {
       {{"json", "FILE", "write the report; - prints it in place of the table"},
        {"config", "FILE", "take options from an experiment file; those typed here win", {}, false},
        {"quick", "", "with --config: run the file's short version", {}, false},
+       {"mpi", "", "under mpirun: spread the grid over the ranks", {}, false},
        {"shard", "I/N", "run only the Ith of N shares of the grid, I from 1", {}, false}});
   for (Flag& flag : execution_flags()) flags.push_back(std::move(flag));
   return flags;
@@ -79,12 +82,17 @@ int run_tool(const Tool& tool, Arguments arguments) {
   } else if (arguments.on("quick")) {
     refuse("--quick goes with --config; to shorten this run, use --limit or --seeds");
   }
+  const std::unique_ptr<Transport> mpi = arguments.on("mpi") ? open_mpi() : nullptr;
+  if (mpi && mpi->rank() > 0) {
+    assist_study(tool, arguments, *mpi);
+    return 0;
+  }
   const std::string json = arguments.text("json");
   std::vector<std::string> inputs = arguments.list("data");
   inputs.insert(inputs.end(), {arguments.text("test"), arguments.text("config")});
   check_output(json, inputs);
 
-  const report::Report report = run_study(tool, arguments);
+  const report::Report report = run_study(tool, arguments, mpi.get());
   const std::string table = json == "-" ? "" : terminal_text(overview_tables(report, view));
   // Whichever of the two outputs fails, the other is still written.
   try {
@@ -129,7 +137,7 @@ Arguments with_experiment(Arguments arguments, const report::Experiment& experim
 
 int runner_main(const Tool& tool, int argc, const char* const* argv) {
   const Command command{
-      .name = tool.name,
+      .name = argc > 0 ? std::filesystem::path(argv[0]).filename().string() : tool.name,
       .summary = tool.summary + "\nA list of values for a method's option makes a grid.",
       .examples = tool.examples,
       .flags = runner_flags(tool),

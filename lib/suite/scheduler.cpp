@@ -20,7 +20,9 @@ StreamKey stream_key(const Plan& plan, std::size_t job) {
 }
 
 bool is_parallel(const Plan& plan, std::size_t job) {
-  return plan.stream.consumer == data::Consumer::bandit && !plan.cell_of(job).baseline;
+  const Method& method = plan.cell_of(job).method;
+  return plan.stream.consumer == data::Consumer::bandit && !method.external &&
+         !report::is_baseline(method.spec().name);
 }
 
 // Made by the first job that needs it, while the others wait.
@@ -106,6 +108,12 @@ std::vector<Ticket> issue_tickets(const Plan& plan, const std::vector<std::size_
   return tickets;
 }
 
+Desk desk_of(Ledger& ledger, std::function<std::optional<Ticket>()> take) {
+  return {.take = std::move(take),
+          .context_for = [&](std::size_t job) { return ledger.context_for(job); },
+          .record = [&](std::size_t job, report::Run run) { ledger.record(job, std::move(run)); }};
+}
+
 std::size_t parallel_jobs(const Plan& plan, const std::vector<std::size_t>& jobs) {
   return static_cast<std::size_t>(
       std::ranges::count_if(jobs, [&](std::size_t job) { return is_parallel(plan, job); }));
@@ -131,10 +139,8 @@ void run_pending(const Plan& plan, Ledger& ledger, int threads) {
 
   std::size_t next = 0;
   std::size_t end = tickets.size() - tail;
-  const Desk desk{
-      .take = [&] { return next < end ? std::optional(tickets[next++]) : std::nullopt; },
-      .context_for = [&](std::size_t job) { return ledger.context_for(job); },
-      .record = [&](std::size_t job, report::Run run) { ledger.record(job, std::move(run)); }};
+  const Desk desk =
+      desk_of(ledger, [&] { return next < end ? std::optional(tickets[next++]) : std::nullopt; });
   Workers workers(plan);
   workers.work(desk, threads, 1);
   end = tickets.size();

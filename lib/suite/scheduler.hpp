@@ -27,6 +27,8 @@ struct Desk {
   std::function<void(std::size_t job, report::Run)> record;
 };
 
+Desk desk_of(Ledger& ledger, std::function<std::optional<Ticket>()> take);
+
 // How many of the jobs could use more than one thread.
 std::size_t parallel_jobs(const Plan& plan, const std::vector<std::size_t>& jobs);
 

@@ -4,11 +4,13 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "kernels/targets.hpp"
 #include "report/cells.hpp"
 #include "report/contest.hpp"
 #include "report/metrics.hpp"
+#include "suite/cluster.hpp"
 #include "suite/console.hpp"
 #include "suite/grid.hpp"
 #include "suite/one_pass.hpp"
@@ -48,26 +50,51 @@ void warn_of_weak_methods(const report::Report& report) {
   }
 }
 
-}  // namespace
-
-report::Report run_study(const Tool& tool, const Arguments& arguments) {
-  const bool quiet = arguments.on("quiet");
-  const auto asked = arguments.count("threads", 1, most_threads);
-  const int threads = asked ? static_cast<int>(*asked) : omp_get_max_threads();
+// Applies --threads and --simd, and returns the thread count.
+int set_up_processor(const Arguments& arguments, const Transport* mpi) {
+  int threads = omp_get_max_threads();
+  if (mpi != nullptr) {
+    // Ranks that are not bound to cores all see the whole machine.
+    const auto cores = static_cast<int>(std::thread::hardware_concurrency());
+    threads = std::clamp(cores / mpi->ranks_on_this_machine(), 1, threads);
+  }
+  if (const auto asked = arguments.count("threads", 1, most_threads))
+    threads = static_cast<int>(*asked);
   omp_set_num_threads(threads);
   if (arguments.has("simd")) kernels::use_simd_target(arguments.text("simd"));
-  std::optional<Checkpoint> checkpoint;
-  if (arguments.has("checkpoint")) checkpoint.emplace(arguments.text("checkpoint"));
+  return threads;
+}
 
+std::unique_ptr<Checkpoint> open_checkpoint(const Arguments& arguments) {
+  if (!arguments.has("checkpoint")) return nullptr;
+  return std::make_unique<Checkpoint>(arguments.text("checkpoint"));
+}
+
+}  // namespace
+
+void assist_study(const Tool& tool, const Arguments& arguments, Transport& mpi) {
+  const int threads = set_up_processor(arguments, &mpi);
+  const std::unique_ptr<Checkpoint> checkpoint = open_checkpoint(arguments);
+  follow_rank_zero(mpi, make_plan(tool, arguments), checkpoint.get(), threads);
+}
+
+report::Report run_study(const Tool& tool, const Arguments& arguments, Transport* mpi) {
+  const bool quiet = arguments.on("quiet");
+  const int threads = set_up_processor(arguments, mpi);
+  const std::unique_ptr<Checkpoint> checkpoint = open_checkpoint(arguments);
   Plan plan = make_plan(tool, arguments);
   warn_of_idle_options(tool, plan, arguments);
-  Ledger ledger(plan, checkpoint ? &*checkpoint : nullptr, quiet);
+  Ledger ledger(plan, checkpoint.get(), quiet);
   for (std::size_t i = 0; i < plan.sources.size(); ++i) {
     if (plan.sources[i].blocks) run_in_one_pass(plan, i, ledger);
     ledger.progress().erase();
     if (!quiet) print_notes(plan.sources[i].entry);
   }
-  run_pending(plan, ledger, threads);
+  if (mpi != nullptr) {
+    lead_ranks(*mpi, plan, ledger, threads);
+  } else {
+    run_pending(plan, ledger, threads);
+  }
   report::Report report = std::move(ledger).report(threads);
   warn_of_weak_methods(report);
   return report;

@@ -3,12 +3,15 @@
 #include "report/report.hpp"
 #include "suite/arguments.hpp"
 #include "suite/tool.hpp"
+#include "suite/transport.hpp"
 
 namespace beliefbench::suite {
 
 // Plans and runs what the arguments ask of the tool, with notes and warnings on standard error.
 // Throws InputError before the first run, unless a source is read in one pass.
-report::Report run_study(const Tool& tool, const Arguments& arguments);
+report::Report run_study(const Tool& tool, const Arguments& arguments, Transport* mpi = nullptr);
+// What the MPI ranks other than 0 do meanwhile.
+void assist_study(const Tool& tool, const Arguments& arguments, Transport& mpi);
 
 // 1 if a run failed or diverged, else 0.
 int exit_status(const report::Report& report);

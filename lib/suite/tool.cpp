@@ -1,8 +1,11 @@
 #include "suite/tool.hpp"
 
+#include <algorithm>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "online/run.hpp"
+#include "report/report.hpp"
 
 namespace beliefbench::suite {
 namespace {
@@ -27,6 +30,14 @@ RunResult Method::run(const Options& options, const data::Stream& stream, std::u
     return online::run(*learner, options, stream, seed, context);
   }
   return bandit::run(std::get<bandit::Method>(kind), options, stream, seed, context);
+}
+
+MethodSpec Tool::newcomer_spec(const std::string& method, const std::string& about) const {
+  const auto has_name = [&](const Method& other) { return other.spec().name == method; };
+  if (method == "all" || report::is_baseline(method) || std::ranges::any_of(methods, has_name)) {
+    refuse("the method name '{}' is taken", method);
+  }
+  return {method, about, true, baseline.spec().options, baseline.spec().settle};
 }
 
 Tool linear_tool() {

@@ -13,6 +13,7 @@ namespace beliefbench::suite {
 
 struct Method {
   std::variant<online::Method, bandit::Method> kind;
+  bool external = false;  // Whether it runs in another process.
 
   [[nodiscard]] const MethodSpec& spec() const;
   [[nodiscard]] RunResult run(const Options& options, const data::Stream& stream,
@@ -28,6 +29,10 @@ struct Tool {
   std::vector<Method> methods;
   Method baseline;
   std::vector<std::string> common_options;  // The method options that the short help lists.
+
+  // For a method from outside: the options that the run applies to every method. Throws InputError
+  // if the name is taken.
+  [[nodiscard]] MethodSpec newcomer_spec(const std::string& method, const std::string& about) const;
 };
 
 Tool linear_tool();

@@ -1,0 +1,48 @@
+#include <beliefbench/suite.hpp>
+#include <limits>
+
+#include "core/error.hpp"
+#include "suite/console.hpp"
+#include "suite/runner.hpp"
+
+namespace beliefbench {
+namespace {
+
+suite::Method adapted(const suite::Tool& tool, const LearnerMethod& method) {
+  MethodSpec spec = tool.newcomer_spec(method.name, "");
+  for (const Parameter& parameter : method.parameters) {
+    spec.options.push_back({.name = parameter.name,
+                            .help = parameter.help,
+                            .fallback = option_text(parameter.default_value),
+                            .least = std::numeric_limits<float>::lowest()});
+  }
+  const auto make = [method](const Options& options, int classes, Rng rng) {
+    Setup setup{classes, rng.bits(), {}};
+    for (const Parameter& parameter : method.parameters) {
+      setup.parameters[parameter.name] = options.real(parameter.name);
+    }
+    std::unique_ptr<Learner> learner = method.make(setup);
+    if (!learner) throw std::runtime_error("make() returned no learner");
+    return learner;
+  };
+  return {online::Method{spec, make}};
+}
+
+}  // namespace
+
+int suite_main(int argc, const char* const* argv, const std::vector<LearnerMethod>& methods,
+               Family family) {
+  suite::Tool tool = family == Family::linear ? suite::linear_tool() : suite::network_tool();
+  try {
+    for (const LearnerMethod& method : methods) {
+      tool.methods.push_back(adapted(tool, method));
+      for (const Parameter& one : method.parameters) tool.common_options.push_back(one.name);
+    }
+  } catch (const InputError& error) {
+    suite::print_note(error.what());
+    return 2;
+  }
+  return suite::runner_main(tool, argc, argv);
+}
+
+}  // namespace beliefbench
