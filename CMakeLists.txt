@@ -4,18 +4,16 @@ project(beliefbench VERSION 0.1.0 LANGUAGES C CXX
 
 option(BELIEFBENCH_TESTS "Build the tests" ON)
 option(BELIEFBENCH_BENCHMARKS "Build the microbenchmarks" ON)
+option(BELIEFBENCH_MPI "Build the module behind --mpi, if MPI is found" ON)
 option(BELIEFBENCH_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Layers.cmake)
+include(cmake/Lint.cmake)
 
 add_subdirectory(lib)
-add_subdirectory(lib/report)
-add_subdirectory(lib/suite)
-add_subdirectory(lib/datatool)
-if(TARGET beliefbench_online AND TARGET beliefbench_bandit)
-  add_subdirectory(apps)
-endif()
+add_subdirectory(apps)
+include(cmake/Install.cmake)
 if(BELIEFBENCH_BENCHMARKS)
   add_subdirectory(bench)
 endif()

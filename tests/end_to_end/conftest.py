@@ -1,0 +1,27 @@
+"""The real executables, run as users run them.
+
+By hand: /usr/bin/python3 -m pytest tests/end_to_end. $BELIEFBENCH_BUILD names another build folder.
+"""
+
+import os
+from pathlib import Path
+
+import pytest
+
+# Taken away, so that only the tests that ask for the real data sets see them.
+REAL_DATA = os.environ.pop("BELIEFBENCH_DATA", "")
+REAL_DATA = REAL_DATA and os.path.abspath(REAL_DATA)
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
+@pytest.fixture(scope="session")
+def data_dir():
+    """The folder of the real data sets, for --data-dir."""
+    if not REAL_DATA or not Path(REAL_DATA).is_dir():
+        pytest.skip("needs the real data sets: set BELIEFBENCH_DATA")
+    return Path(REAL_DATA)

@@ -1,0 +1,63 @@
+"""Experiment files, through --config and beliefbench reproduce."""
+
+from pathlib import Path
+
+import pytest
+from programs import FIXTURES, ROOT, load, refusal, report_of, run, save, stable
+
+FIXTURE = FIXTURES / "experiment-1.json"
+TYPED = "--data breast-cancer --method sgd,bflo --learning-rate 0.01,0.1 --non-expansive true"
+EXPERIMENTS = sorted((ROOT / "bench" / "experiments").glob("*/*.json"))
+
+
+@pytest.mark.parametrize(
+    ("with_file", "by_hand"),
+    [
+        ("", "--seeds 2"),
+        ("--quick", "--seeds 1 --limit 100"),
+        ("--quick --limit 50 --seed 7", "--seeds 1 --limit 50 --seed 7"),
+    ],
+)
+def test_a_file_is_the_command_that_it_spells_and_typed_options_win(with_file, by_hand):
+    from_file = report_of("beliefflow-lr", "--config", FIXTURE, *with_file.split())
+    assert stable(from_file) == stable(report_of("beliefflow-lr", *TYPED.split(), *by_hand.split()))
+
+
+def test_the_table_has_the_published_figures_and_may_be_narrowed():
+    table = run("beliefflow-lr", "--config", FIXTURE, "--method", "sgd").stdout
+    assert "sgd, published" in table
+    assert "bflo" not in table
+
+
+def test_data_files_are_found_beside_the_experiment():
+    Path("study").mkdir()
+    Path("study/mine.svm").write_text("0 1:1\n1 1:2\n" * 20)
+    save("study/e.json", {"schema": 1, "tool": "beliefflow-lr", "options": {"data": "mine.svm"}})
+    assert report_of("beliefflow-lr", "--config", "study/e.json")["datasets"][0]["rows"] == 40
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        ({"tool": "bll-bandit"}, "for bll-bandit"),
+        ({"schema": 2}, "reads up to 1"),
+        ({"option": {}}, "did you mean 'options'"),
+        ({"options": {"seedz": 1}}, "did you mean 'seeds'"),
+        ({"quick": {"json": "x"}}, "unknown option 'json'"),
+        ({"options": {"seeds": None}}, '"seeds" must be'),
+        ({"options": {"seeds": 1.5}}, "not a whole number"),
+        ({"options": {"method": []}}, "empty list"),
+    ],
+)
+def test_a_broken_experiment_is_refused(edit, message):
+    assert message in refusal(
+        "beliefflow-lr", "--config", save("e.json", {**load(FIXTURE), **edit})
+    )
+
+
+def test_every_experiment_of_the_repository_is_compiled_in():
+    listed = run("beliefbench", "reproduce", "--list").stdout.splitlines()
+    assert {line.split()[0] for line in listed} == {
+        f"{e.parent.name}/{e.stem}" for e in EXPERIMENTS
+    }
+    assert "unknown experiment" in refusal("beliefbench", "reproduce", "table9")

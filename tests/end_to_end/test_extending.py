@@ -1,0 +1,134 @@
+"""Methods from outside: other programs, and C++ against the installed package."""
+
+import shlex
+import shutil
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from programs import BUILD, ROOT, load, mean, refusal, report_of, result, run, stable
+
+EXAMPLES = ROOT / "docs" / "examples"
+SGD = shlex.join([sys.executable, str(EXAMPLES / "sgd.py"), "0.01"])
+SAME_RULE = ["--method", "sgd", "--learning-rate", 0.01, "--decay-after", 0, "--external", SGD]
+ONE_RUN = ["--method", "external", "--seeds", 1]
+
+
+def answering(text, verbs="predict|choose|test"):
+    return f"while read -r w _; do case $w in {verbs}) echo {text};; esac; done"
+
+
+def transcript(program, *words):
+    report = report_of(program, *ONE_RUN, *words, "--external", "tee said | " + answering(1))
+    return report, [line.split() for line in Path("said").read_text().splitlines()]
+
+
+def test_an_external_sgd_matches_ours():
+    report = report_of("beliefflow-lr", *SAME_RULE, "--prior-std", 1e-9)
+    for metric in ("online_log_loss", "test_log_loss", "test_error"):
+        assert mean(report, "external", metric) == pytest.approx(
+            mean(report, "sgd", metric), rel=1e-4
+        )
+
+
+def test_an_external_sgd_matches_ours_on_a9a(data_dir):
+    words = ["--data", "a9a", "--data-dir", data_dir, "--seeds", 1]
+    report = report_of("beliefflow-lr", *SAME_RULE, *words)
+    ours = mean(report, "sgd", "online_error")
+    assert mean(report, "external", "online_error") == pytest.approx(ours, abs=0.001)
+
+
+def test_a_learner_gets_each_label_after_its_answer_and_no_test_label():
+    report, lines = transcript("beliefflow-lr", "--limit", 50)
+    assert lines[0][:4] == ["start", "protocol=1", "task=classify", "classes=2"]
+    assert lines[1] == ["features", "30"]
+    assert [line[0] for line in lines[2:102]] == ["predict", "learn"] * 50
+    assert {line[0] for line in lines[102:]} == {"test"}
+    assert all(":" in word for line in lines[102:] for word in line[1:])
+    assert mean(report, "external", "online_error") == lines.count(["learn", "0"]) / 50
+
+
+def test_a_policy_gets_only_the_reward_of_its_action():
+    report, lines = transcript("bll-bandit", "--limit", 200)
+    assert lines[0][2:5] == ["task=multiclass", "actions=10", "rewards=binary"]
+    assert [line[0] for line in lines[2:402]] == ["choose", "reward"] * 200
+    assert mean(report, "external", "regret") == lines.count(["reward", "0"]) / 200
+
+
+def test_a_pool_shows_its_candidates_on_one_line():
+    _, lines = transcript("bll-bandit", "--data", "breast-cancer", "--task", "pool")
+    assert lines[0][2:4] == ["task=pool", "actions=3"]
+    assert lines[2].count("|") == 2
+
+
+@pytest.mark.parametrize(
+    ("program", "command", "message"),
+    [
+        ("beliefflow-lr", "exit 3", "exited with status 3 before it answered"),
+        ("beliefflow-lr", "no-such-program", "status 127"),
+        ("beliefflow-lr", "read -r _; kill -9 $$", "died of signal 9"),
+        ("beliefflow-lr", answering("cat"), "answered 'cat'; expected 2 probabilities"),
+        ("beliefflow-lr", answering("nan nan"), "answered 'nan nan'"),
+        ("beliefflow-lr", answering("0.9 0.9"), "sum to 1"),
+        ("beliefflow-lr", answering("-1 2"), "answered '-1 2'"),
+        ("beliefflow-lr", answering(2), "a class from 0 to 1"),
+        ("beliefflow-lr", "yes 0", "only when asked"),
+        ("beliefflow-lr", answering(0, "predict|learn|test"), "only when asked"),
+        ("beliefflow-lr", "cat /dev/zero", "does not end"),
+        ("bll-bandit", answering(10), "from 0 to 9"),
+        ("bll-bandit", answering(0.5), "from 0 to 9"),
+    ],
+)
+def test_a_broken_method_fails_its_own_run_only(program, command, message):
+    done = run(program, *ONE_RUN, "--external", command, "--json", "r.json", status=1)
+    broken, baseline = (entry["runs"][0] for entry in load("r.json")["results"])
+    assert (broken["status"], baseline["status"]) == ("failed", "ok")
+    assert message in broken["error"]
+    assert message in done.stderr
+
+
+def test_a_hung_method_is_ended_with_its_children():
+    words = ["--external", "sleep 600 & echo $! > pid; wait", "--external-timeout", 1]
+    assert (
+        "no answer within 1 s"
+        in run("beliefflow-lr", *ONE_RUN, *words, status=1, timeout=60).stderr
+    )
+    time.sleep(0.2)
+    state = Path(f"/proc/{Path('pid').read_text().strip()}/stat")
+    assert not state.exists() or state.read_text().split()[2] == "Z"
+
+
+def test_a_failed_run_is_tried_again_from_a_checkpoint():
+    words = [*ONE_RUN, "--external", "sh method", "--checkpoint", "saved"]
+    run("beliefflow-lr", *words, status=1)
+    Path("method").write_text(answering(0))
+    run("beliefflow-lr", *words)
+
+
+def test_several_methods_share_the_table():
+    words = ["--external", answering(0), "--external", answering(1), "--external-name"]
+    report = report_of("beliefflow-lr", *words, "no,yes")
+    assert mean(report, "no", "test_error") + mean(report, "yes", "test_error") == pytest.approx(1)
+    assert len(report["results"]) == 7
+    assert "'sgd' is taken" in refusal("beliefflow-lr", *words, "no,sgd")
+
+
+def test_the_cpp_example_builds_against_the_installed_package(tmp_path):
+    if "-fsanitize" in (BUILD / "CMakeCache.txt").read_text():
+        pytest.skip("a sanitized library needs a sanitized program")
+    cmake = shutil.which("cmake")
+    run(cmake, "--install", BUILD, "--prefix", tmp_path / "prefix")
+    shutil.copytree(EXAMPLES / "perceptron", "source")
+    run(cmake, "-S", "source", "-B", "built", f"-DCMAKE_PREFIX_PATH={tmp_path / 'prefix'}")
+    run(cmake, "--build", "built")
+    program = tmp_path / "built" / "perceptron"
+
+    assert "--margin" in run(program, "--help").stdout
+    report = report_of(program, "--data", "digits", "--method", "sgd,perceptron", "--margin", "0,5")
+    plain, wide = (entry for entry in report["results"] if entry["method"] == "perceptron")
+    assert (plain["options"]["margin"], wide["options"]["margin"]) == (0, 5)
+    assert plain["metrics"] != wide["metrics"]
+    assert wide["metrics"]["test_error"]["mean"] < 0.2
+    built_in = report_of("beliefflow-lr", "--data", "digits", "--method", "sgd")
+    assert stable(result(report, "sgd")) == stable(result(built_in, "sgd"))
