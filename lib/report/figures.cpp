@@ -72,13 +72,11 @@ void add_report(Figures& figures, const Report& report, std::string_view source)
   }
 }
 
-// Google Benchmark does not name the processor. Its caches and count of cores have to do, with the
-// clock rate where that is fixed.
+// Google Benchmark does not name the processor, and its clock rate changes from run to run. The
+// host and its caches have to do, unless the context has a "cpu" of the user's.
 std::string benchmark_machine(const Json& context) {
-  std::string machine = fmt::format("{} cores", context.value("num_cpus", 0));
-  if (!context.value("cpu_scaling_enabled", false)) {
-    machine += fmt::format(" at {:.1f} GHz", context.value("mhz_per_cpu", 0.0) / 1000);
-  }
+  std::string machine = fmt::format("{}, {} cores", context.value("host_name", "a host"),
+                                    context.value("num_cpus", 0));
   for (const Json& cache : context.value("caches", Json::array())) {
     machine += fmt::format(", L{} {} KiB", cache.value("level", 0), cache.value("size", 0L) / 1024);
   }

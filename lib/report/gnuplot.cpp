@@ -56,6 +56,11 @@ std::string shortened(const std::string& text, std::size_t most) {
 
 std::string quoted_label(const std::string& text) { return escape_gnuplot(shortened(text, 60)); }
 
+std::string key_text(const Trace& trace) {
+  if (trace.unfinished.empty()) return trace.label;
+  return trace.label + ", unfinished at " + join(trace.unfinished, ", ");
+}
+
 Range x_range(const Panel& panel) {
   Range range;
   for (const auto& tick : panel.ticks) range.cover(tick.first);
@@ -91,7 +96,9 @@ std::vector<const Trace*> visible_traces(const Panel& panel) {
   const Range range = y_range(panel);
   std::vector<const Trace*> traces;
   for (const Trace& trace : panel.traces) {
-    if (!trace.baseline || trace.points.back().y <= range.high) traces.push_back(&trace);
+    const auto fits = [&](const Point& point) { return point.y <= range.high; };
+    const auto later = std::span(trace.points).subspan(trace.points.size() / 4);
+    if (!trace.baseline || std::ranges::all_of(later, fits)) traces.push_back(&trace);
   }
   return traces;
 }
@@ -99,7 +106,7 @@ std::vector<const Trace*> visible_traces(const Panel& panel) {
 std::size_t key_rows(const Panel& panel) {
   std::size_t longest = 0;
   const std::vector<const Trace*> traces = visible_traces(panel);
-  for (const Trace* trace : traces) longest = std::max(longest, display_width(trace->label));
+  for (const Trace* trace : traces) longest = std::max(longest, display_width(key_text(*trace)));
   const double entry = key_sample_width + letter_width * static_cast<double>(longest);
   const auto columns = static_cast<std::size_t>(std::max(1.0, (panel_width - margin_left) / entry));
   return (traces.size() + columns - 1) / columns;
@@ -186,7 +193,7 @@ std::string traces_script(const Panel& panel, std::vector<std::string>& labels) 
         "{} using 1:2 with linespoints lw 1.8 lc rgb '{}' dt {} pt {} ps 0.6 pi {} title {}", block,
         colour, trace->baseline ? 3 : 1 + style / palette.size(),
         trace->baseline ? -1 : markers.at(style % markers.size()), every,
-        quoted_label(trace->label)));
+        quoted_label(key_text(*trace))));
   }
   return data + "plot " + join(bands, ", ") + ", " + join(lines, ", ") + '\n';
 }

@@ -49,11 +49,13 @@ std::vector<std::string> main_metrics(const std::vector<const Result*>& results)
   for (const char* name : {"online_error", "regret"}) {
     if (std::ranges::binary_search(all, name)) main.emplace_back(name);
   }
-  for (const char* prefix : {"test_error", "test_accuracy", "test_log_loss"}) {
+  for (const char* prefix : {"test_error", "test_accuracy"}) {
     for (const std::string& name : all) {
       if (name.starts_with(prefix) && !mentions(name, "_averaged")) main.push_back(name);
     }
   }
+  // Not for each of several test sets, which would make the table too wide.
+  if (std::ranges::binary_search(all, "test_log_loss")) main.emplace_back("test_log_loss");
   return main.empty() ? all : main;
 }
 

@@ -169,8 +169,11 @@ Panel sweep_panel(const Contest& contest, const std::string& option, const std::
                                   numeric ? number_of(result.options, option).value_or(0) : next)
                          .first->second;
     const std::vector<double> values = metric_values(result, metric);
-    if (!result.complete() || values.empty()) continue;
-    trace_for(panel, entrant).points.push_back(shown_point(x, values, metric));
+    if (!result.complete()) {
+      trace_for(panel, entrant).unfinished.push_back(option_text(result.options.at(option)));
+    } else if (!values.empty()) {
+      trace_for(panel, entrant).points.push_back(shown_point(x, values, metric));
+    }
   }
   if (places.size() < 2) panel.traces.clear();
   if (panel.traces.empty()) return panel;

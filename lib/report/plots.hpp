@@ -19,6 +19,7 @@ struct Trace {
   std::string label;
   std::vector<Point> points;
   bool baseline = false;
+  std::vector<std::string> unfinished = {};  // The ticks at which a run diverged or failed.
 };
 
 struct Panel {

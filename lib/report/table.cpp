@@ -48,6 +48,9 @@ std::string terminal_table(const Table& table) {
     text += row.substr(0, row.find_last_not_of(' ') + 1) + '\n';
   }
   for (const std::string& note : table.notes) text += "  " + escape_terminal(note) + '\n';
+  const auto has_strong = [](const auto& row) { return std::ranges::any_of(row, &Cell::strong); };
+  if (std::ranges::any_of(table.rows, has_strong))
+    text += "  * ahead of all others, beyond noise\n";
   return text;
 }
 

@@ -45,9 +45,10 @@ std::string verdict(const Contest& contest, const Entrant& leader, const std::st
   Names level;
   for (const Entrant* entrant : contest.level_with_leader(metric)) level.push_back(entrant->label);
   if (level.empty()) return fmt::format("Best {}, beyond noise: {}.", name, leader.label);
-  const std::string rivals = level.size() > 4 ? counted(level.size(), "other") : join(level, ", ");
-  return fmt::format("No clear winner in {}: {} is not beyond noise ahead of {}.", name,
-                     leader.label, rivals);
+  const std::string rivals = join(level, ", ");
+  return fmt::format(
+      "No clear winner in {}: {} is within noise of {}.", name, leader.label,
+      rivals.size() > 50 && level.size() > 1 ? counted(level.size(), "other") : rivals);
 }
 
 std::optional<double> published_value(const Published& published, const Contest& contest,

@@ -245,3 +245,10 @@ def test_a_name_that_the_report_lacks_is_refused(words):
     assert words.split()[1].split("=")[0] in refusal(
         "beliefbench", "report", FIXTURE, *words.split()
     )
+
+
+@needs_gnuplot
+def test_a_sweep_says_where_a_method_diverged():
+    words = ["--method", "sgd", "--learning-rate", "0.1,1,3e38", "--scale", "none"]
+    run("beliefflow-lr", *words, "--json", "r.json", status=1)
+    assert "sgd, unfinished at 3e+38" in svg_texts(shown("r.json", "--plot", "sweep"))
