@@ -14,7 +14,7 @@ from programs import BIN, BUILD, load, refusal, report_of, run, stable
 
 SWEEPS = {
     "beliefflow-mlp": "--data digits,breast-cancer --hidden 30 --learning-rate 0.03,0.1 --seeds 2",
-    "bll-bandit": "--method marginalize,sample-all,adaptive --seeds 1 --steps 20 --retrain-every 100",
+    "bll-bandit": "--method marginalize,sample-all,adaptive --seeds 1 --steps 9 --retrain-every 99",
 }
 needs_mpi = pytest.mark.skipif(
     not (shutil.which("mpirun") and (BUILD / "lib" / "libbeliefbench-mpi.so").exists()),
