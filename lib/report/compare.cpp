@@ -120,7 +120,8 @@ std::optional<Finding> judge_time(const Subject& base, const Subject& head,
   if (ratio.mean > bar + 1e-9) kind = Finding::Kind::regression;
   if (ratio.mean < -bar - 1e-9) kind = Finding::Kind::improvement;
   const auto text = [&](const std::vector<double>& times) {
-    return fmt::format("{:.5g} {}", median(times), base.time_unit);
+    const double time = median(times);
+    return fmt::format("{:.{}f} {}", time, time < 100 ? 2 : 0, base.time_unit);
   };
   return Finding{
       kind,
