@@ -60,9 +60,9 @@ const std::vector<OptionSpec>& all_options() {
              {"reflected", "literal"}),
       number(real, "penalty", "strength of the Fisher penalty for each earlier phase", "auto", 0),
       number(count, "fisher-examples", "old examples sampled for the Fisher diagonal", "auto", 1),
-      number(real, "new-share", "share of a minibatch taken from the latest phase", "0.25", 0, 1),
+      number(real, "new-share", "share of a minibatch taken from the latest phase", "0.1", 0, 1),
       number(count, "first-phase", "rounds in a phase at the start and after a shift", "100", 1),
-      number(real, "shift-threshold", "log-likelihood ratio that signals a shift", "10", 1),
+      number(real, "shift-threshold", "log-likelihood ratio that signals a shift", "13", 1),
       number(real, "stale-evidence", "how many examples all those before a shift are worth", "100",
              0),
   };
@@ -82,14 +82,14 @@ struct Automatic {
 };
 
 constexpr std::array automatic{
-    Automatic{"alpha", {"2", "2", "1", "1"}},
-    Automatic{"prior-precision", {"0.1", "0.25", "10", "10"}},
+    Automatic{"alpha", {"1", "2", "1", "1"}},
+    Automatic{"prior-precision", {"3", "0.25", "10", "10"}},
     Automatic{"noise-variance", {"1", "1", "4", "4"}},
     Automatic{"learning-rate", {"0.003", "0.003", "0.001", "0.001"}},
     Automatic{"anneal", {"true", "true", "true", "true"}},
     Automatic{"batch-size", {"64", "64", "64", "60"}},
     Automatic{"epochs", {"10", "10", "5", "5"}},
-    Automatic{"steps", {"100", "100", "100", "50"}},
+    Automatic{"steps", {"200", "100", "100", "50"}},
     Automatic{"penalty", {"1", "1", "1", "30"}},
     Automatic{"fisher-examples", {"2000", "2000", "2000", "1000"}},
 };

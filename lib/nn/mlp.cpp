@@ -1,5 +1,6 @@
 // The MLP encoder. Its first layer reads sparse rows; the others are dense products.
 #include <algorithm>
+#include <cmath>
 
 #include "data/row_reader.hpp"
 #include "kernels/activations.hpp"
@@ -30,7 +31,12 @@ class Mlp final : public Encoder {
 
   [[nodiscard]] Floats initial_weights(Rng rng) const override {
     Floats weights(layout_.size());
-    for (const Affine& layer : layers_) layer.initialise(weights, layer.inputs(), rng);
+    // He et al. (2015). Smaller weights give features so alike that the first phase learns little.
+    for (const Affine& layer : layers_) {
+      const float fan = static_cast<float>(layer.inputs() + 1);
+      layer.matrix().initialise(weights, std::sqrt(6 / fan), rng);
+      layer.bias().initialise(weights, std::sqrt(1 / fan), rng);
+    }
     return weights;
   }
 
