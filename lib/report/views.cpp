@@ -32,7 +32,10 @@ std::string contest_heading(const Contest& contest) {
   for (const Result* result : contest.results()) {
     fewest = std::min(fewest, result->runs.size());
     most = std::max(most, result->runs.size());
-    for (const Run& run : result->runs) rounds = std::max(rounds, run.outcome.rounds);
+    for (const Run& run : result->runs) {
+      // Without a curve it played no rounds: batch-train counts its rows there.
+      if (!run.outcome.curve.empty()) rounds = std::max(rounds, run.outcome.rounds);
+    }
   }
   return fmt::format("{}: {}{}{}", contest.title, rounds > 0 ? counted(rounds, "round") + ", " : "",
                      fewest < most ? fmt::format("{} to ", fewest) : "", counted(most, "seed"));
@@ -123,7 +126,8 @@ Table rank_table(std::vector<Contest> all, const std::string& metric, const Publ
   for (const bool baselines : {false, true}) {
     for (const Contest& contest : all) {
       for (const auto& [label, result] : contest.entrants) {
-        if (result->is_baseline() == baselines) add_once(labels, label);
+        const bool lacks_it = result->complete() && metric_values(*result, metric).empty();
+        if (result->is_baseline() == baselines && !lacks_it) add_once(labels, label);
       }
     }
   }

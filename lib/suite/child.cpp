@@ -13,6 +13,7 @@
 #include <system_error>
 #include <thread>
 #include <utility>
+#include <vector>
 
 namespace beliefbench::suite {
 namespace {
@@ -23,20 +24,28 @@ void close_once(int& descriptor) {
   if (descriptor >= 0) ::close(std::exchange(descriptor, -1));
 }
 
-// In a process group of its own, so that a shell's children can be ended with it. Returns errno.
-int spawn(pid_t& pid, std::vector<std::string>& words, int input, int output) {
+// Its own process group keeps Ctrl-C from the child, so a watcher ends that group when the pipe on
+// descriptor 3 closes: when we end, however we do.
+constexpr const char* launcher =
+    R"(( (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & ); exec /bin/sh -c "$1" 3<&-)";
+
+// In a process group of its own, so that the shell's children can be ended with it. `ends` become
+// its descriptors 0, 1 and 3. Returns errno.
+int spawn(pid_t& pid, const std::string& command, std::array<int, 3> ends) {
+  std::array<std::string, 5> words = {"/bin/sh", "-c", launcher, "sh", command};
   std::vector<char*> argv;
   argv.reserve(words.size() + 1);
   for (std::string& word : words) argv.push_back(word.data());
   argv.push_back(nullptr);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, ends[2], 3);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const int error = posix_spawnp(&pid, argv[0], &actions, &attributes, argv.data(), environ);
+  const int error = posix_spawn(&pid, argv[0], &actions, &attributes, argv.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   return error;
@@ -44,27 +53,32 @@ int spawn(pid_t& pid, std::vector<std::string>& words, int input, int output) {
 
 }  // namespace
 
-Child::Child(std::vector<std::string> words, std::chrono::duration<double> patience)
-    : patience_(patience) {
-  std::array in = {-1, -1};
-  std::array out = {-1, -1};
-  const bool piped = ::pipe2(in.data(), O_CLOEXEC) == 0 && ::pipe2(out.data(), O_CLOEXEC) == 0;
-  const int error = piped ? spawn(pid_, words, in[0], out[1]) : errno;
-  close_once(out[1]);
-  input_reader_ = in[0];
-  input_ = in[1];
-  output_ = out[0];
-  if (error != 0) {
-    for (int* descriptor : {&input_, &input_reader_, &output_}) close_once(*descriptor);
-    throw std::system_error(error, std::generic_category(), "cannot start " + words[0]);
+Child::Pipe::Pipe() {
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
   }
-  ::fcntl(input_, F_SETFL, O_NONBLOCK);
+  reader = ends[0];
+  writer = ends[1];
+}
+
+Child::Pipe::~Pipe() {
+  close_once(reader);
+  close_once(writer);
+}
+
+Child::Child(const std::string& command, std::chrono::duration<double> patience)
+    : patience_(patience) {
+  const int error = spawn(pid_, command, {input_.reader, output_.writer, lifeline_.reader});
+  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start a shell");
+  close_once(output_.writer);
+  close_once(lifeline_.reader);
+  ::fcntl(input_.writer, F_SETFL, O_NONBLOCK);
 }
 
 Child::~Child() {
   ::kill(-pid_, SIGKILL);
   ::waitpid(pid_, nullptr, 0);
-  for (int* descriptor : {&input_, &input_reader_, &output_}) close_once(*descriptor);
 }
 
 std::string Child::read_line() {
@@ -85,7 +99,7 @@ std::string Child::finish() {
   const Deadline deadline = std::chrono::steady_clock::now() + patience_;
   while (!unsent_.empty() && exchange(deadline)) continue;
   unsent_.clear();
-  close_once(input_);
+  close_once(input_.writer);
   while (exchange(deadline)) {
     if (unread_.size() > 16 * longest_line) throw ChildError("did not stop writing");
   }
@@ -95,7 +109,7 @@ std::string Child::finish() {
 
 bool Child::exchange(Deadline deadline) {
   if (!unsent_.empty()) {
-    const ssize_t written = ::write(input_, unsent_.data(), unsent_.size());
+    const ssize_t written = ::write(input_.writer, unsent_.data(), unsent_.size());
     if (written > 0) unsent_.erase(0, static_cast<std::size_t>(written));
     if (unsent_.empty()) return true;
   }
@@ -103,11 +117,11 @@ bool Child::exchange(Deadline deadline) {
       std::chrono::duration<double>(deadline - std::chrono::steady_clock::now()).count();
   if (left <= 0) throw ChildError(fmt::format("gave no answer within {:g} s", patience_.count()));
   std::array<pollfd, 2> ends = {
-      {{output_, POLLIN, 0}, {unsent_.empty() ? -1 : input_, POLLOUT, 0}}};
+      {{output_.reader, POLLIN, 0}, {unsent_.empty() ? -1 : input_.writer, POLLOUT, 0}}};
   ::poll(ends.data(), ends.size(), 1 + static_cast<int>(1000 * std::min(left, 60.0)));
   if (ends[0].revents == 0) return true;
   std::array<char, 4096> buffer{};
-  const ssize_t got = ::read(output_, buffer.data(), buffer.size());
+  const ssize_t got = ::read(output_.reader, buffer.data(), buffer.size());
   if (got > 0) unread_.append(buffer.data(), static_cast<std::size_t>(got));
   return got != 0;
 }

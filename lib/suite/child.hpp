@@ -7,7 +7,6 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace beliefbench::suite {
 
@@ -17,12 +16,12 @@ class ChildError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Another program, talked to over its standard input and output. It shares our standard error.
-// Destruction kills it, with whatever it has started.
+// A shell command, talked to over its standard input and output. It shares our standard error.
+// Destruction, or the end of this process, kills it with whatever it has started.
 class Child {
  public:
-  // `patience` bounds each wait. Throws std::system_error if the program cannot be started.
-  Child(std::vector<std::string> words, std::chrono::duration<double> patience);
+  // `patience` bounds each wait. Throws std::system_error if the shell cannot be started.
+  Child(const std::string& command, std::chrono::duration<double> patience);
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
   ~Child();
@@ -39,6 +38,16 @@ class Child {
   using Deadline =
       std::chrono::time_point<std::chrono::steady_clock, std::chrono::duration<double>>;
 
+  struct Pipe {
+    Pipe();
+    Pipe(const Pipe&) = delete;
+    Pipe& operator=(const Pipe&) = delete;
+    ~Pipe();
+
+    int reader = -1;
+    int writer = -1;
+  };
+
   // Writes or reads a little. False at the end of its output.
   bool exchange(Deadline deadline);
   // How it ended, or nothing for status 0.
@@ -46,9 +55,9 @@ class Child {
 
   std::chrono::duration<double> patience_;
   pid_t pid_ = -1;
-  int input_ = -1;
-  int input_reader_ = -1;  // Held open, so that writing to a dead child raises no SIGPIPE.
-  int output_ = -1;
+  Pipe input_;  // We keep its reader too, so that writing to a dead child raises no SIGPIPE.
+  Pipe output_;
+  Pipe lifeline_;
   std::string unsent_;
   std::string unread_;
 };

@@ -106,6 +106,7 @@ Arguments arguments_of(const CLI::App& app, const Command& command) {
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the subcommands.
 int dispatch(const CLI::App& app, const Command& command, const std::string& path) {
+  const Arguments arguments = arguments_of(app, command);
   refuse_extras(app, command, path);
   if (app.count("--version") > 0) {
     print_output(fmt::format("{} {}\n", path, version_text()));
@@ -118,7 +119,7 @@ int dispatch(const CLI::App& app, const Command& command, const std::string& pat
   }
   const bool everything = app.count("--help-all") > 0;
   if (command.run && !everything && app.count("--help") == 0) {
-    return command.run(arguments_of(app, command));
+    return command.run(arguments);
   }
   print_output(help_text(command, path, everything));
   return 0;

@@ -33,8 +33,7 @@ bool is_choice(const std::vector<double>& numbers, std::size_t choices) {
 }  // namespace
 
 Conversation::Conversation(const std::string& command, double timeout_seconds)
-    : command_(command),
-      child_({"/bin/sh", "-c", command}, std::chrono::duration<double>(timeout_seconds)) {}
+    : command_(command), child_(command, std::chrono::duration<double>(timeout_seconds)) {}
 
 // A method that has answered everything gets the time to save its model. The score stands however
 // that goes.

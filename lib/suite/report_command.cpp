@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <system_error>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -90,10 +89,11 @@ report::ViewOptions view_options(const Arguments& arguments, const report::Repor
 
 std::optional<std::string> run_gnuplot(const std::string& script) {
   try {
-    Child gnuplot({"gnuplot", "--default-settings"}, std::chrono::minutes(5));
+    // Without gnuplot, nothing is written.
+    Child gnuplot("! command -v gnuplot >/dev/null || exec gnuplot --default-settings",
+                  std::chrono::minutes(5));
     gnuplot.send(script);
-    return gnuplot.finish();
-  } catch (const std::system_error&) {
+    if (std::string drawn = gnuplot.finish(); !drawn.empty()) return drawn;
     print_note("note: pictures need gnuplot (Debian and Ubuntu: apt install gnuplot-nox)");
     return std::nullopt;
   } catch (const ChildError& error) {

@@ -2,16 +2,18 @@
 
 import shlex
 import shutil
+import subprocess
 import sys
 import time
 from pathlib import Path
 
 import pytest
-from programs import BUILD, ROOT, load, mean, refusal, report_of, result, run, stable
+from programs import BIN, BUILD, ROOT, load, mean, refusal, report_of, result, run, stable
 
 EXAMPLES = ROOT / "docs" / "examples"
 SGD = shlex.join([sys.executable, str(EXAMPLES / "sgd.py"), "0.01"])
 SAME_RULE = ["--method", "sgd", "--learning-rate", 0.01, "--decay-after", 0, "--external", SGD]
+HUNG = "sleep 100 & echo $! > new; mv new pid; wait"
 ONE_RUN = ["--method", "external", "--seeds", 1]
 
 
@@ -88,15 +90,33 @@ def test_a_broken_method_fails_its_own_run_only(program, command, message):
     assert message in done.stderr
 
 
+def comes_true(condition):
+    return any(condition() or time.sleep(0.01) for _ in range(2000))
+
+
+def has_ended(pid_file):
+    try:
+        return (
+            Path(f"/proc/{Path(pid_file).read_text().strip()}/stat").read_text().split()[2] == "Z"
+        )
+    except (FileNotFoundError, ProcessLookupError):
+        return True
+
+
 def test_a_hung_method_is_ended_with_its_children():
-    words = ["--external", "sleep 600 & echo $! > pid; wait", "--external-timeout", 1]
-    assert (
-        "no answer within 1 s"
-        in run("beliefflow-lr", *ONE_RUN, *words, status=1, timeout=60).stderr
-    )
-    time.sleep(0.2)
-    state = Path(f"/proc/{Path('pid').read_text().strip()}/stat")
-    assert not state.exists() or state.read_text().split()[2] == "Z"
+    words = ["--external", HUNG, "--external-timeout", 1]
+    done = run("beliefflow-lr", *ONE_RUN, *words, status=1, timeout=50)
+    assert "no answer within 1 s" in done.stderr
+    assert Path("pid").exists()
+    assert comes_true(lambda: has_ended("pid"))
+
+
+def test_a_hung_method_does_not_outlive_the_suite():
+    with subprocess.Popen([BIN / "beliefflow-lr", "--seeds", "1", "--external", HUNG]) as suite:
+        assert comes_true(Path("pid").exists)
+        assert not has_ended("pid")
+        suite.kill()
+    assert comes_true(lambda: has_ended("pid"))
 
 
 def test_a_failed_run_is_tried_again_from_a_checkpoint():

@@ -142,7 +142,7 @@ def test_a_learner_that_loses_to_the_majority_class_gets_a_warning():
         ("--seed -1", "at least 0"),
         ("--threads many", "not a whole number"),
         ("--seeds", "--seeds"),
-        ("--json --seeds 2", "'2'"),
+        ("--json --seeds 2", "--json needs a value"),
         ("--split head", "known: shuffle, tail, none"),
         ("--shift labels", "--shift-at"),
         ("--shard 0/2", "from 1 to N"),
