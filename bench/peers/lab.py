@@ -51,7 +51,8 @@ class Lab:
 
     def run(self, *command: Word, cores: int = 1, feed: list[Path] | None = None) -> Finished:
         """Confined to `cores` processors, so that no hidden thread helps. `feed` is piped in."""
-        settings = {**os.environ, "PYTHONPATH": str(HERE.parent), "PYTHONDONTWRITEBYTECODE": "1"}
+        settings = {**os.environ, "PYTHONPATH": str(HERE.parent), }
+        settings["PYTHONPYCACHEPREFIX"] = str(self.python.parents[1] / "pycache")
         settings |= {f"{pool}_NUM_THREADS": str(cores) for pool in ("OMP", "MKL", "OPENBLAS")}
         # A preset kernel can halve OpenBLAS's speed.
         for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):

@@ -12,13 +12,14 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from .common import Array, cpu_seconds, emit, load_arrays
 from .torch_setup import set_up_torch
 
 TARGET = 3.0
+ADAM = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": 0, "amsgrad": False, "maximize": False}
 
 
 class LastLayer:
@@ -136,19 +137,19 @@ class Marginalize:
         steps, size, rate = (self.options[name] for name in ("steps", "batch-size", "learning-rate"))
         means = torch.from_numpy(self.last_layer.means).float()
         covariances = torch.from_numpy(self.last_layer.covariances).float().flatten(0, 1)
-        weights = nn.Parameter(self.encoder.weights)
-        anchor = self.encoder.weights.clone()
-        optimiser = torch.optim.Adam([weights], rate, fused=True)
+        weights = self.encoder.weights
+        anchor = weights.clone()
+        moments = [[torch.zeros_like(weights)] for _ in range(2)]
         decks = [torch.randperm(end - start) for _ in range(steps * size // (end - start) + 1)]
         everyone = torch.arange(size)
         for step, rounds in enumerate((start + torch.cat(decks)).split(size)[:steps]):
             f, arms, signs = self.pulls(rounds)
             spreads = (f @ covariances.T).view(size, len(means), -1)[everyone, arms]
             gradient = self.encoder.backward(marginal_slope(f, means[arms], spreads, signs) / -size)
-            weights.grad = gradient.addcmul_(stiffness, self.encoder.weights - anchor)
-            if self.options.get("anneal"):
-                optimiser.param_groups[0]["lr"] = rate * (steps - step) / steps
-            optimiser.step()
+            gradient.addcmul_(stiffness, weights - anchor)
+            now = rate * (steps - step) / steps if self.options.get("anneal") else rate
+            # The kernel behind torch.optim.Adam, without that class's bookkeeping.
+            torch._fused_adam_([weights], [gradient], *moments, [], [torch.tensor(step + 1.0)], lr=now, **ADAM)
 
 
 def main(settings: str, arrays: str) -> None:
@@ -162,5 +163,5 @@ def main(settings: str, arrays: str) -> None:
 
 if __name__ == "__main__":
     set_up_torch()
-    with torch.no_grad():
+    with torch.inference_mode():
         main(*sys.argv[1:])
