@@ -75,8 +75,9 @@ class RowScaler {
   std::vector<std::uint32_t> centred_;
 };
 
-// Shuffled rows are scattered over memory.
-void prefetch_ahead(const FeatureRows& raw, RowNumbers rows, std::size_t i) {
+// Shuffled rows are scattered over memory. GCC drops calls to a function that only prefetches.
+[[gnu::always_inline]] inline void prefetch_ahead(const FeatureRows& raw, RowNumbers rows,
+                                                  std::size_t i) {
   if (i + 16 >= rows.size()) return;
   __builtin_prefetch(&raw.offsets[rows[i + 16]]);
   const Row row = raw.row(rows[i + 8]);

@@ -10,6 +10,26 @@
 
 namespace beliefbench::data {
 
+inline constexpr std::uint64_t each_byte = 0x0101010101010101;
+
+// The first in the lowest byte.
+inline std::uint64_t eight_bytes(const char* text) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, text, sizeof word);
+  return std::endian::native == std::endian::big ? __builtin_bswap64(word) : word;
+}
+
+// Up to the first blank or line end, in ASCII text; at most 15. Reads 16 bytes.
+inline std::size_t word_length(const char* text) {
+  const auto blanks = [](const char* eight) {
+    return (eight_bytes(eight) - '!' * each_byte) & (0x80 * each_byte);
+  };
+  const std::uint64_t first = blanks(text);
+  const std::uint64_t none = first == 0 ? 1 : 0;
+  const std::uint64_t found = first | ((blanks(text + 8) | (1ULL << 63U)) & (0 - none));
+  return static_cast<std::size_t>(__builtin_ctzll(found)) / 8 + 8 * none;
+}
+
 struct Decimals {
   std::uint64_t billionths;
   std::uint64_t length;  // 0 to 9.
@@ -17,11 +37,7 @@ struct Decimals {
 
 // The digits after a decimal point, without a branch. Reads 9 bytes.
 inline Decimals leading_decimals(const char* text) {
-  constexpr std::uint64_t each_byte = 0x0101010101010101;
-  std::uint64_t word = 0;
-  std::memcpy(&word, text, sizeof word);
-  if constexpr (std::endian::native == std::endian::big) word = __builtin_bswap64(word);
-  word ^= '0' * each_byte;
+  std::uint64_t word = eight_bytes(text) ^ ('0' * each_byte);
   // Adding 0x76 sets the top bit of each byte above 9. Carries reach only later bytes.
   const std::uint64_t others = (((word + 0x76 * each_byte) | word) >> 7U) & each_byte;
   const auto length = static_cast<std::uint64_t>(std::countr_zero(others | (1ULL << 63U)) + 1) / 8;

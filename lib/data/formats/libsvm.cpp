@@ -126,8 +126,10 @@ class LibsvmParser : public Parser {
       const std::uint64_t feature = index - base;
       if (*at != ':' || at == first || at - first > 9 || feature < least || feature >= plain)
         return false;
-      at = scan_padded_decimal(at + 1, end, values_[size]);
-      if (at == nullptr) return false;
+      // Found on its own, the value's end lets the next entry start while this one is converted.
+      const char* const value = at + 1;
+      at = value + word_length(value);
+      if (scan_padded_decimal(value, end, values_[size]) != at) return false;
       // Zeros stay until scaling: testing here would stall each store on a division.
       features_[size++] = static_cast<std::uint32_t>(feature);
       least = feature + 1;
