@@ -14,8 +14,8 @@ configure_file(experiments.cpp.in experiments.cpp @ONLY)
 
 beliefbench_layer(suite
   SOURCES arguments.cpp attempt.cpp checkpoint.cpp child.cpp cluster.cpp command.cpp
-          compare_command.cpp console.cpp conversation.cpp data_flags.cpp environment.cpp
-          external.cpp grid.cpp ledger.cpp one_pass.cpp plan.cpp
+          compare_command.cpp completion.cpp console.cpp conversation.cpp data_flags.cpp
+          environment.cpp external.cpp grid.cpp ledger.cpp one_pass.cpp plan.cpp
           progress.cpp report_command.cpp reproduce_command.cpp runner.cpp scheduler.cpp study.cpp
           tool.cpp ${CMAKE_CURRENT_BINARY_DIR}/experiments.cpp
   USES core kernels data online bandit report)

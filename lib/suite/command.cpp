@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "suite/completion.hpp"
 #include "suite/console.hpp"
 #include "suite/environment.hpp"
 
@@ -135,6 +136,11 @@ int command_main(const Command& command, int argc, const char* const* argv) {
     return status;
   };
   try {
+    const std::span words(argv, static_cast<std::size_t>(argc));
+    if (argc > 1 && std::string_view(words[1]) == "--complete") {
+      print_output(completions(command, words.subspan(2)));
+      return 0;
+    }
     CLI::App app;
     declare(app, command);
     app.parse(argc, argv);
