@@ -46,7 +46,9 @@ def vowpal_wabbit(lab: Lab, stream: Path, score: str, *options: str) -> Sample:
     start_up = lab.run(*command, first_row).cpu_seconds
     done = lab.run(*command, stream)
     loss = re.findall(r"average loss = ([0-9.]+)", done.notes + done.output)[0]
-    return Sample(done.cpu_seconds - start_up, done.memory_mib, {score: float(loss)}, " ".join(options))
+    return Sample(
+        done.cpu_seconds - start_up, done.memory_mib, {score: float(loss)}, " ".join(options)
+    )
 
 
 def from_text(lab: Lab) -> Iterator[Comparison]:
@@ -54,26 +56,51 @@ def from_text(lab: Lab) -> Iterator[Comparison]:
     limit = ("--limit", lab.size(500_000))
 
     def ours(method: str) -> Sample:
-        options: list[Word] = ["--data", covtype("libsvm", *limit), "--split", "none", "--method", method]
+        options: list[Word] = [
+            "--data",
+            covtype("libsvm", *limit),
+            "--split",
+            "none",
+            "--method",
+            method,
+        ]
         return whole_process(lab, "beliefflow-lr", "online_error", *options)
 
     def fastest_vowpal_wabbit() -> Sample:
         logistic = ["--loss_function", "logistic", "--binary"]
         stream = covtype("vw", *limit)
-        forms = [vowpal_wabbit(lab, stream, "online_error", *logistic, *rule) for rule in ([], ["--sgd"])]
+        forms = [
+            vowpal_wabbit(lab, stream, "online_error", *logistic, *rule) for rule in ([], ["--sgd"])
+        ]
         return min(forms, key=lambda sample: sample.seconds)
 
     for method in ("sgd", "bflo"):
         work = f"{method.upper()} from COVTYPE text, whole process"
         against = "Vowpal Wabbit, less its start-up"
-        yield Comparison(f"text/{method}", work, against, partial(ours, method), fastest_vowpal_wabbit, 3, repeats=5)
+        yield Comparison(
+            f"text/{method}",
+            work,
+            against,
+            partial(ours, method),
+            fastest_vowpal_wabbit,
+            3,
+            repeats=5,
+        )
 
     def piped(copies: int) -> Sample:
         options = ["--data", "-", "--split", "none", "--method", "sgd"]
         done, _ = lab.runner("beliefflow-lr", *options, feed=[covtype("libsvm", *limit)] * copies)
         return Sample(done.cpu_seconds, done.memory_mib)
 
-    yield Comparison("growth/pipe", "COVTYPE through a pipe", "ten copies", partial(piped, 1), partial(piped, 10), most=12, most_mib=64)
+    yield Comparison(
+        "growth/pipe",
+        "COVTYPE through a pipe",
+        "ten copies",
+        partial(piped, 1),
+        partial(piped, 10),
+        most=12,
+        most_mib=64,
+    )
 
 
 def in_memory(lab: Lab) -> Iterator[Comparison]:
@@ -82,7 +109,14 @@ def in_memory(lab: Lab) -> Iterator[Comparison]:
 
     ours = partial(lab.micro, "step/linear/sgd/covtype")
     work = "an SGD step on COVTYPE in memory, scored"
-    yield Comparison("memory/sklearn", work, "scikit-learn's partial_fit, unscored", ours, partial(peer, "sklearn"), 2)
+    yield Comparison(
+        "memory/sklearn",
+        work,
+        "scikit-learn's partial_fit, unscored",
+        ours,
+        partial(peer, "sklearn"),
+        2,
+    )
     yield Comparison("memory/river", work, "River", ours, partial(peer, "river"))
 
 
@@ -97,7 +131,9 @@ def networks(lab: Lab) -> Iterator[Comparison]:
         ("bflo-mnist-skipping", "bflo", "mnist", "non-zero", None),
         ("sgd-dense", "sgd", "dense", "all", 5),
     ]:
-        dataset, shown = ("mnist", "plain MNIST") if images == "mnist" else ("mnist-random", "dense input")
+        dataset, shown = (
+            ("mnist", "plain MNIST") if images == "mnist" else ("mnist-random", "dense input")
+        )
         yield Comparison(
             f"mlp/{name}",
             f"a 784-200-10 {method.upper()} step, {shown}",
@@ -114,14 +150,25 @@ def bimpm(lab: Lab) -> Iterator[Comparison]:
         return lab.worker("bimpm", work, pairs)
 
     for work, least in [("inference", 3), ("training", 3), ("fisher", 8)]:
-        against = "PyTorch, one pair at a time" if work == "fisher" else "PyTorch, length-sorted batches"
+        against = (
+            "PyTorch, one pair at a time" if work == "fisher" else "PyTorch, length-sorted batches"
+        )
         title = f"BiMPM {work.replace('fisher', 'per-example Fisher')}, a Quora pair"
-        yield Comparison(f"bimpm/{work}", title, against, partial(lab.micro, f"bimpm/{work}"), partial(peer, work), least)
+        yield Comparison(
+            f"bimpm/{work}",
+            title,
+            against,
+            partial(lab.micro, f"bimpm/{work}"),
+            partial(peer, work),
+            least,
+        )
 
 
 def bandits(lab: Lab) -> Iterator[Comparison]:
     def ours(dataset: str, *options: Word) -> Sample:
-        return whole_process(lab, "bll-bandit", "regret", "--data", dataset, "--method", "marginalize", *options)
+        return whole_process(
+            lab, "bll-bandit", "regret", "--data", dataset, "--method", "marginalize", *options
+        )
 
     @cache
     def our_settings() -> str:
@@ -157,7 +204,14 @@ def bandits(lab: Lab) -> Iterator[Comparison]:
         return Sample(result["runs"][0]["timing"]["cpu_seconds"])
 
     short, long = partial(rounds, lab.size(10_000)), partial(rounds, lab.size(100_000))
-    yield Comparison("growth/bandit", "Marginalize with a full buffer", "ten times the rounds", short, long, most=12)
+    yield Comparison(
+        "growth/bandit",
+        "Marginalize with a full buffer",
+        "ten times the rounds",
+        short,
+        long,
+        most=12,
+    )
 
 
 def products(lab: Lab) -> Iterator[Comparison]:
@@ -169,25 +223,45 @@ def products(lab: Lab) -> Iterator[Comparison]:
     for case in (case for case in cases if case.startswith("gemm/")):
         _, layout, shape = case.split("/")
         work = f"the product {'AᵀB' if layout == 'tn' else 'AB'}, {shape}"
-        yield Comparison(case, work, "the faster of OpenBLAS and oneDNN", partial(lab.micro, case), partial(peer, layout, shape), 0.85)
+        yield Comparison(
+            case,
+            work,
+            "the faster of OpenBLAS and oneDNN",
+            partial(lab.micro, case),
+            partial(peer, layout, shape),
+            0.85,
+        )
 
 
 def processes(lab: Lab) -> Iterator[Comparison]:
-    def wall_time(threads: int, program: str, *options: Word) -> Sample:
-        done, _ = lab.runner(program, *options, threads=threads, cores=2)
+    def wall_time(threads: int, command: str) -> Sample:
+        done, _ = lab.runner(*command.split(), threads=threads, cores=2)
         return Sample(done.wall_seconds, done.memory_mib)
 
-    grid = ("beliefflow-mlp", "--data", "mnist", "--method", "bflo", "--seeds", 4, "--limit", lab.size(56_000))
-    single = ("bll-bandit", "--data", "quora-msr", "--method", "marginalize", "--limit", lab.size(3000))
-    for name, work, command in [("grid", "4 seeds of BFLO on MNIST", grid), ("bimpm", "one BiMPM run of 3,000 rounds", single)]:
-        two, one = (partial(wall_time, threads, *command) for threads in (2, 1))
-        yield Comparison(f"threads/{name}", f"{work}, 2 threads, wall time", "1 thread", two, one, 1.7, repeats=1)
+    grid = f"beliefflow-mlp --data mnist --method bflo --seeds 4 --limit {lab.size(56_000)}"
+    single = f"bll-bandit --data quora-msr --method marginalize --limit {lab.size(3000)}"
+    for name, work, command in [
+        ("grid", "4 seeds of BFLO on MNIST", grid),
+        ("bimpm", "one BiMPM run of 3,000 rounds", single),
+    ]:
+        two, one = (partial(wall_time, threads, command) for threads in (2, 1))
+        yield Comparison(
+            f"threads/{name}", f"{work}, 2 threads, wall time", "1 thread", two, one, 1.7, repeats=1
+        )
 
     def start(program: str) -> Sample:
         return Sample(lab.run(lab.programs / program, "--version").wall_seconds)
 
     for program in ("beliefflow-lr", "beliefflow-mlp", "bll-bandit", "beliefbench"):
-        yield Comparison(f"start/{program}", f"{program} --version", "", partial(start, program), None, most=0.02, repeats=21)
+        yield Comparison(
+            f"start/{program}",
+            f"{program} --version",
+            "",
+            partial(start, program),
+            None,
+            most=0.02,
+            repeats=21,
+        )
 
 
 def all_comparisons(lab: Lab) -> list[Comparison]:

@@ -51,7 +51,10 @@ class Lab:
 
     def run(self, *command: Word, cores: int = 1, feed: list[Path] | None = None) -> Finished:
         """Confined to `cores` processors, so that no hidden thread helps. `feed` is piped in."""
-        settings = {**os.environ, "PYTHONPATH": str(HERE.parent), }
+        settings = {
+            **os.environ,
+            "PYTHONPATH": str(HERE.parent),
+        }
         settings["PYTHONPYCACHEPREFIX"] = str(self.python.parents[1] / "pycache")
         settings |= {f"{pool}_NUM_THREADS": str(cores) for pool in ("OMP", "MKL", "OPENBLAS")}
         # A preset kernel can halve OpenBLAS's speed.
@@ -62,9 +65,15 @@ class Lab:
         allowed = ",".join(map(str, sorted(os.sched_getaffinity(0))[-cores:]))
         record = self.scratch / "usage.txt"
         words = ["taskset", "-c", allowed, self.compiled("usage.c"), record, *command]
-        with subprocess.Popen(["cat", *(feed or [os.devnull])], stdout=subprocess.PIPE) as source:
+        with subprocess.Popen(
+            ["cat", *(feed or [Path(os.devnull)])], stdout=subprocess.PIPE
+        ) as source:
             done = subprocess.run(
-                list(map(str, words)), stdin=source.stdout, capture_output=True, text=True, env=settings
+                list(map(str, words)),
+                stdin=source.stdout,
+                capture_output=True,
+                text=True,
+                env=settings,
             )
         if done.returncode != 0:
             raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{done.stderr[-2000:]}")
@@ -91,7 +100,12 @@ class Lab:
         return Sample(**{"memory_mib": done.memory_mib, **json.loads(done.output)})
 
     def runner(
-        self, program: str, *options: Word, threads: int = 1, cores: int = 1, feed: list[Path] | None = None
+        self,
+        program: str,
+        *options: Word,
+        threads: int = 1,
+        cores: int = 1,
+        feed: list[Path] | None = None,
     ) -> tuple[Finished, dict[str, Any]]:
         """One seed unless the options say otherwise. Returns the first method's result too."""
         common: list[Word] = ["--seeds", 1, "--threads", threads, "--json", "-"]
@@ -103,7 +117,9 @@ class Lab:
         flags = [f"--benchmark_filter=^{case}$", "--benchmark_format=json"]
         if self.quick:
             flags.append("--benchmark_min_time=0.05")
-        (entry,) = json.loads(self.run(self.programs / "beliefbench-micro", *flags).output)["benchmarks"]
+        (entry,) = json.loads(self.run(self.programs / "beliefbench-micro", *flags).output)[
+            "benchmarks"
+        ]
         if "error_message" in entry or "skip_message" in entry:
             raise RuntimeError(f"{case}: {entry.get('error_message', entry.get('skip_message'))}")
         unit = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1}[entry["time_unit"]]

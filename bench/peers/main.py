@@ -20,16 +20,41 @@ ROOT = HERE.parents[1]
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     add = parser.add_argument
     add("--data-dir", default="", help="where the named data sets live")
-    add("--build", type=Path, default=ROOT / os.environ.get("BUILD_DIR", "build"), help="our build folder")
+    add(
+        "--build",
+        type=Path,
+        default=ROOT / os.environ.get("BUILD_DIR", "build"),
+        help="our build folder",
+    )
     add("--env", type=Path, help="the peers' environment, made or completed (default: BUILD/peers)")
-    add("--only", default="", metavar="A,B", help="rows whose names start so: text, growth, memory,\nmlp, bimpm, bandit, gemm, threads, start")
-    add("--repeats", type=int, metavar="N", help="turns for each side (default: 3 or more; 1 for long runs)")
+    add(
+        "--only",
+        default="",
+        metavar="A,B",
+        help="rows whose names start so: text, growth, memory,\n"
+        "mlp, bimpm, bandit, gemm, threads, start",
+    )
+    add(
+        "--repeats",
+        type=int,
+        metavar="N",
+        help="turns for each side (default: 3 or more; 1 for long runs)",
+    )
     add("--quick", action="store_true", help="a tenth of the sizes, to try the script")
-    add("--output", type=Path, help="default: results/peers.json, unless --only or --quick is given")
-    add("--show", type=Path, metavar="FILE", help="print saved results as a table, and measure nothing")
+    add(
+        "--output", type=Path, help="default: results/peers.json, unless --only or --quick is given"
+    )
+    add(
+        "--show",
+        type=Path,
+        metavar="FILE",
+        help="print saved results as a table, and measure nothing",
+    )
     arguments = parser.parse_args()
     if arguments.repeats is not None and arguments.repeats < 1:
         parser.error("--repeats must be at least 1")
@@ -68,7 +93,10 @@ def main() -> int:
         build = arguments.build.resolve()
         python = (arguments.env or build / "peers").resolve() / "bin" / "python"
         with tempfile.TemporaryDirectory(prefix="beliefbench-peers-") as scratch:
-            return compare(arguments, Lab(build / "bin", python, arguments.data_dir, Path(scratch), arguments.quick))
+            return compare(
+                arguments,
+                Lab(build / "bin", python, arguments.data_dir, Path(scratch), arguments.quick),
+            )
     except (OSError, RuntimeError, ValueError, subprocess.CalledProcessError) as error:
         print(f"compare-peers: {error}", file=sys.stderr)
         return 2

@@ -30,7 +30,11 @@ def measure(comparison: Comparison, repeats: int | None) -> Record:
         # Neither side always goes first.
         for name in sorted(sides, reverse=turn % 2 == 0):
             samples[name].append(sides[name]())
-    record: Record = {key: value for key, value in vars(comparison).items() if key in ("name", "work", "against", "least", "most", "most_mib") and value}
+    record: Record = {
+        key: value
+        for key, value in vars(comparison).items()
+        if key in ("name", "work", "against", "least", "most", "most_mib") and value
+    }
     record |= {name: summary(taken) for name, taken in samples.items()}
     ours, other = record["ours"], record.get("other", {})
     for figure, ratio in [("seconds", "time_ratio"), ("memory_mib", "memory_ratio")]:
@@ -46,7 +50,10 @@ def is_met(record: Record) -> bool:
     figure = record.get("time_ratio", record["ours"]["seconds"])
     sides = [record[side] for side in ("ours", "other") if side in record]
     memory = max(side.get("memory_mib", 0) for side in sides)
-    return bool(record.get("least", 0) <= figure <= record.get("most", figure) and memory <= record.get("most_mib", memory))
+    return bool(
+        record.get("least", 0) <= figure <= record.get("most", figure)
+        and memory <= record.get("most_mib", memory)
+    )
 
 
 def duration(seconds: float) -> str:
@@ -72,7 +79,10 @@ def table_row(record: Record) -> str:
         f"**{record['time_ratio']:.{3 if record['time_ratio'] < 1000 else 5}g}**" if other else "",
         aim if is_met(record) else f"{aim}, missed",
         f"{ours['memory_mib']:.0f} / {other['memory_mib']:.0f}" if "memory_ratio" in record else "",
-        ", ".join(f"{100 * ours['quality'][name]:.1f} / {100 * other['quality'][name]:.1f}" for name in shared),
+        ", ".join(
+            f"{100 * ours['quality'][name]:.1f} / {100 * other['quality'][name]:.1f}"
+            for name in shared
+        ),
     ]
     return f"| {' | '.join(cells)} |"
 
@@ -93,5 +103,7 @@ def save(path: Path, environment: Record, records: list[Record]) -> None:
     document = {"schema": SCHEMA, "environment": environment, "comparisons": records}
     path.parent.mkdir(parents=True, exist_ok=True)
     unfinished = path.with_name(path.name + ".partial")
-    unfinished.write_text(json.dumps(document, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+    unfinished.write_text(
+        json.dumps(document, indent=1, ensure_ascii=False) + "\n", encoding="utf-8"
+    )
     unfinished.replace(path)

@@ -61,9 +61,9 @@ TEST_CASE("a broken LIBSVM row is named") {
   CHECK(refusal(good + "1 2:1 3:1 2:5\n") ==
         "input, line 3, column 11: '2:5' repeats an index; keep one value");
   CHECK_SAYS(refusal(good + "1 2:1 2:1\n"), "repeats an index");
-  for (const std::string value : {"nan", "inf", "-Infinity", "1e39", "1e999"}) {
+  for (const char* value : {"nan", "inf", "-Infinity", "1e39", "1e999"}) {
     CHECK_SAYS(refusal(good + "1 1:" + value),
-               "line 3, column 3: '1:" + value + "' is not a finite number");
+               std::string("line 3, column 3: '1:") + value + "' is not a finite number");
   }
   CHECK_SAYS(refusal(good + "1 1:1 2:"), "line 3, column 7: '2:' lacks its value");
   CHECK_SAYS(refusal(good + "1 1:1 2"), "line 3, column 7: '2' lacks its value");

@@ -74,8 +74,23 @@ def test_the_tarball(tmp_path):
 def test_an_installation_outlives_its_clone(tmp_path):
     run(tool("git"), "clone", ROOT.as_uri(), "clone")
     cmake = tool("cmake")
-    run(cmake, "-S", "clone", "-B", "build", "-DBELIEFBENCH_TESTS=OFF", "-DBELIEFBENCH_BENCHMARKS=OFF")
-    run(cmake, "--build", "build", "--parallel", os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", 2), timeout=3600)
+    run(
+        cmake,
+        "-S",
+        "clone",
+        "-B",
+        "build",
+        "-DBELIEFBENCH_TESTS=OFF",
+        "-DBELIEFBENCH_BENCHMARKS=OFF",
+    )
+    run(
+        cmake,
+        "--build",
+        "build",
+        "--parallel",
+        os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", 2),
+        timeout=3600,
+    )
     run(cmake, "--install", "build", "--prefix", tmp_path / "prefix")
     shutil.rmtree("clone")
     shutil.rmtree("build")
@@ -102,4 +117,6 @@ def test_completion(words, offered):
     script = """source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
         _beliefbench "$1"; printf '%s\\n' "${COMPREPLY[@]}" """
     arguments = [ROOT / "cmake/completion.bash", BIN / words[0], *words[1:]]
-    assert sorted(run(tool("bash"), "-c", script, "bash", *arguments).stdout.splitlines()) == offered
+    assert (
+        sorted(run(tool("bash"), "-c", script, "bash", *arguments).stdout.splitlines()) == offered
+    )

@@ -19,7 +19,14 @@ from .common import Array, cpu_seconds, emit, load_arrays
 from .torch_setup import set_up_torch
 
 TARGET = 3.0
-ADAM = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "weight_decay": 0, "amsgrad": False, "maximize": False}
+ADAM = {
+    "beta1": 0.9,
+    "beta2": 0.999,
+    "eps": 1e-8,
+    "weight_decay": 0,
+    "amsgrad": False,
+    "maximize": False,
+}
 
 
 class LastLayer:
@@ -57,7 +64,9 @@ class Encoder:
 
     def __init__(self, sizes: list[int]) -> None:
         self.shapes = [(inputs + 1, outputs) for inputs, outputs in itertools.pairwise(sizes)]
-        self.weights = torch.cat([(torch.rand(n * m) * 2 - 1) / math.sqrt(n - 1) for n, m in self.shapes])
+        self.weights = torch.cat(
+            [(torch.rand(n * m) * 2 - 1) / math.sqrt(n - 1) for n, m in self.shapes]
+        )
         self.layers = self.views(self.weights)
         self.gradient = torch.empty_like(self.weights)
         self.layer_gradients = self.views(self.gradient)
@@ -115,9 +124,13 @@ class Marginalize:
             oldest, end = max(0, start - self.options["buffer"]), start + phase
             chunks = self.rows[oldest:end].split(2048)
             features = torch.cat([self.encoder.forward(chunk) for chunk in chunks]).numpy()
-            self.last_layer.refit(features[: start - oldest], self.arms[oldest:start], self.signs[oldest:start])
+            self.last_layer.refit(
+                features[: start - oldest], self.arms[oldest:start], self.signs[oldest:start]
+            )
             fisher = self.fisher(oldest, start)
-            self.arms[start:end] = self.last_layer.play(features[start - oldest :], self.labels[start:end])
+            self.arms[start:end] = self.last_layer.play(
+                features[start - oldest :], self.labels[start:end]
+            )
             self.signs[start:end] = np.where(self.arms[start:end] == self.labels[start:end], 1, -1)
             if end <= len(self.labels):
                 self.retrain(start, end, fisher * (self.options["penalty"] * start / phase))
@@ -134,7 +147,9 @@ class Marginalize:
         return self.encoder.backward(slopes[:, None] * means, squared=True) / max(1, len(rounds))
 
     def retrain(self, start: int, end: int, stiffness: Tensor) -> None:
-        steps, size, rate = (self.options[name] for name in ("steps", "batch-size", "learning-rate"))
+        steps, size, rate = (
+            self.options[name] for name in ("steps", "batch-size", "learning-rate")
+        )
         means = torch.from_numpy(self.last_layer.means).float()
         covariances = torch.from_numpy(self.last_layer.covariances).float().flatten(0, 1)
         weights = self.encoder.weights
@@ -149,12 +164,19 @@ class Marginalize:
             gradient.addcmul_(stiffness, weights - anchor)
             now = rate * (steps - step) / steps if self.options.get("anneal") else rate
             # The kernel behind torch.optim.Adam, without that class's bookkeeping.
-            torch._fused_adam_([weights], [gradient], *moments, [], [torch.tensor(step + 1.0)], lr=now, **ADAM)
+            torch._fused_adam_(
+                [weights], [gradient], *moments, [], [torch.tensor(step + 1.0)], lr=now, **ADAM
+            )
 
 
 def main(settings: str, arrays: str) -> None:
     options = json.loads(settings)
-    implemented = {"explore": "ucb", "last-layer": "linear", "objective": "reflected", "encoder": "mlp"}
+    implemented = {
+        "explore": "ucb",
+        "last-layer": "linear",
+        "objective": "reflected",
+        "encoder": "mlp",
+    }
     if any(options[name] != value for name, value in implemented.items()):
         sys.exit(f"only {implemented} is implemented here")
     bandit = Marginalize(*load_arrays(arrays), options)

@@ -98,21 +98,29 @@ class Bimpm(nn.Module):  # type: ignore[misc]
         super().__init__()
         # The values of the frozen vectors do not change the time.
         self.vectors = torch.randn(len(words), WIDTH) * 0.4
-        codes = [[min(ord(letter), 127) for letter in word[:LETTERS].ljust(LETTERS)] for word in words]
+        codes = [
+            [min(ord(letter), 127) for letter in word[:LETTERS].ljust(LETTERS)] for word in words
+        ]
         self.letters = torch.tensor(codes)
         self.last_letters = torch.tensor([min(len(word), LETTERS) - 1 for word in words])
         self.alphabet = nn.Embedding(128, 20)
         self.speller = nn.LSTM(20, SPELLING, batch_first=True)
-        self.context = nn.ModuleList(nn.LSTM(WIDTH + SPELLING, STATE, batch_first=True) for _ in range(2))
+        self.context = nn.ModuleList(
+            nn.LSTM(WIDTH + SPELLING, STATE, batch_first=True) for _ in range(2)
+        )
         self.perspectives = nn.Parameter(torch.randn(2, STATE, 4 * PERSPECTIVES) * 0.02**0.5)
-        self.aggregation = nn.ModuleList(nn.LSTM(8 * PERSPECTIVES, STATE, batch_first=True) for _ in range(2))
+        self.aggregation = nn.ModuleList(
+            nn.LSTM(8 * PERSPECTIVES, STATE, batch_first=True) for _ in range(2)
+        )
         self.dense = nn.Linear(4 * STATE, 2 * STATE)
         self.head = nn.Linear(2 * STATE, 2)
         self.dropout = nn.Dropout(0.1)
 
     def embed(self, words: Tensor) -> Tensor:
         states, _ = self.speller(self.alphabet(self.letters[words]))
-        return torch.cat([self.vectors[words], states[torch.arange(len(words)), self.last_letters[words]]], 1)
+        return torch.cat(
+            [self.vectors[words], states[torch.arange(len(words)), self.last_letters[words]]], 1
+        )
 
     def features(self, batch: Batch, embedded: Tensor | None = None) -> Tensor:
         """`embedded` has every word's input, while the weights are frozen."""
@@ -120,7 +128,10 @@ class Bimpm(nn.Module):  # type: ignore[misc]
         time, last = torch.arange(longest), batch.lengths.unsqueeze(1) - 1
         starts = torch.arange(count).unsqueeze(1) * longest
         present = time <= last
-        mirror, finals = (starts + torch.where(present, last - time, time)).flatten(), (starts + last).flatten()
+        mirror, finals = (
+            (starts + torch.where(present, last - time, time)).flatten(),
+            (starts + last).flatten(),
+        )
 
         def reverse(x: Tensor) -> Tensor:
             return x.reshape(count * longest, -1).index_select(0, mirror).view_as(x)
@@ -133,7 +144,9 @@ class Bimpm(nn.Module):  # type: ignore[misc]
         if embedded is None:
             distinct, places = batch.words.unique(return_inverse=True)
             embedded = self.embed(distinct)
-        states = self.dropout(torch.stack(both_ways(self.context, functional.embedding(places, embedded))))
+        states = self.dropout(
+            torch.stack(both_ways(self.context, functional.embedding(places, embedded)))
+        )
         forward, backward = match(states, batch.lengths, present, self.perspectives)
         summaries = both_ways(self.aggregation, torch.cat([forward, reverse(backward)], 2))
         ends = torch.cat([x.reshape(-1, STATE).index_select(0, finals) for x in summaries], 1)

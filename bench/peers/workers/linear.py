@@ -22,7 +22,7 @@ def convert(text: str, arrays: str) -> None:
 
 
 def scikit_learn(arrays: str) -> None:
-    """One call for the whole stream, with no checks and no shuffle, in the fastest of four forms."""
+    """One call for the whole stream, unchecked and unshuffled, in the fastest of four forms."""
     import sklearn
     from scipy.sparse import csr_matrix
     from sklearn.linear_model import SGDClassifier
@@ -33,7 +33,9 @@ def scikit_learn(arrays: str) -> None:
     for kind in ("float32", "float64"):
         dense = rows.astype(kind)
         for layout, matrix in [("dense", dense), ("sparse", csr_matrix(dense))]:
-            model = SGDClassifier("log_loss", penalty=None, learning_rate="constant", eta0=RATE, shuffle=False)
+            model = SGDClassifier(
+                "log_loss", penalty=None, learning_rate="constant", eta0=RATE, shuffle=False
+            )
             model.partial_fit(matrix[:100], labels[:100], classes=[0, 1])
             times[f"{layout} {kind}"] = cpu_seconds(partial(model.partial_fit, matrix, labels))
     form = min(times, key=times.__getitem__)

@@ -85,7 +85,11 @@ def main(method: str, used_rows: str, arrays: str) -> None:
     layer = PointLayer if method == "sgd" else FlowLayer
     first = (SkippingFlowLayer if used_rows == "non-zero" else layer)(rows.shape[1], HIDDEN)
     second = layer(HIDDEN, CLASSES)
-    with_bias, scores, targets = torch.ones(HIDDEN + 1), torch.empty(CLASSES), torch.eye(CLASSES).unbind()
+    with_bias, scores, targets = (
+        torch.ones(HIDDEN + 1),
+        torch.empty(CLASSES),
+        torch.eye(CLASSES).unbind(),
+    )
     hidden = with_bias[:HIDDEN]
     mistakes = 0
 

@@ -20,9 +20,15 @@ def libraries(loop: ctypes.CDLL) -> Iterator[tuple[str, Any]]:
         if found["internal_api"] == "openblas" and "64_" not in found["filepath"]:
             library = ctypes.CDLL(found["filepath"])
             sgemm = getattr(library, "scipy_cblas_sgemm", None) or library.cblas_sgemm
-            yield f"OpenBLAS {found['version']}, {found['architecture']}", partial(loop.repeat_cblas, sgemm)
+            yield (
+                f"OpenBLAS {found['version']}, {found['architecture']}",
+                partial(loop.repeat_cblas, sgemm),
+            )
     for path in sorted(Path(sys.prefix, "lib").glob("libdnnl.so.*.*")):
-        yield f"oneDNN {path.name.removeprefix('libdnnl.so.')}", partial(loop.repeat_dnnl, ctypes.CDLL(str(path)).dnnl_sgemm)
+        yield (
+            f"oneDNN {path.name.removeprefix('libdnnl.so.')}",
+            partial(loop.repeat_dnnl, ctypes.CDLL(str(path)).dnnl_sgemm),
+        )
 
 
 def aligned_normals(rows: int, columns: int) -> Array:

@@ -27,31 +27,40 @@ bool counts_columns(const SampleRecord& record, const SampleRows& below) {
          (next >= 3 && !below.empty() && std::ranges::any_of(below[0]->cells, fractional));
 }
 
+struct Below {
+  bool numeric;
+  bool recurs;  // Whether the cell above comes again.
+};
+
+Below look_below(const std::string& lower_cell, const SampleRows& rows, std::size_t column) {
+  std::size_t numbers = 0;
+  std::size_t filled = 0;
+  bool recurs = false;
+  for (const SampleRecord* row : std::span(rows).first(std::min<std::size_t>(rows.size(), 200))) {
+    const std::string& other = row->cells[column];
+    filled += is_missing(other) ? 0 : 1;
+    numbers += looks_numeric(other) ? 1 : 0;
+    recurs = recurs || (other.size() == lower_cell.size() && lower_case(other) == lower_cell);
+  }
+  return {2 * numbers > filled, recurs};
+}
+
 // A header's cells stand out from their columns: words above numbers, or values that never recur
 // above values that do.
 bool is_header(const SampleRecord& record, const SampleRows& below, const LoadOptions& options) {
   if (counts_columns(record, below)) return true;
-  const std::size_t rows = std::min<std::size_t>(below.size(), 200);
   std::array<int, 2> numeric_votes{};  // Against and for.
   std::array<int, 2> word_votes{};
   for (std::size_t column = 0; column < record.cells.size(); ++column) {
     const std::string& cell = record.cells[column];
     if (is_missing(cell)) continue;
     const std::string lower = lower_case(cell);
-    std::size_t numbers = 0;
-    std::size_t filled = 0;
-    bool recurs = false;
-    for (std::size_t row = 0; row < rows; ++row) {
-      const std::string& other = below[row]->cells[column];
-      filled += is_missing(other) ? 0 : 1;
-      numbers += looks_numeric(other) ? 1 : 0;
-      recurs = recurs || (other.size() == cell.size() && lower_case(other) == lower);
-    }
+    const auto [numeric, recurs] = look_below(lower, below, column);
     const bool word = !looks_numeric(cell);
     const bool names_label =
         lower == "label" || lower == "class" || lower == "target" || cell == options.label;
     if (word && names_label && !recurs) return true;
-    if (2 * numbers > filled) {
+    if (numeric) {
       ++numeric_votes[word ? 1 : 0];
     } else {
       ++word_votes[word && !recurs ? 1 : 0];

@@ -45,7 +45,7 @@ bool fits_float(double value);
 // Empty unless the whole text is a number that fits a float.
 inline std::optional<float> parse_float(std::string_view text) {
   const char* end = text.data() + text.size();
-  if (float value = 0; !text.empty() && scan_short_decimal(text.data(), end, value) == end)
+  if (float value = 0; !text.empty() && scan_short_decimal(&text.front(), end, value) == end)
     return value;
   const std::optional<double> value = parse_number(text);
   if (!value || !fits_float(*value)) return std::nullopt;

@@ -16,7 +16,7 @@ std::array<std::size_t, 3> read_pgm_header(Input& input) {
     return letter;
   };
   std::array<std::size_t, 3> numbers{};
-  if (next() != 'P' || next() != '5') return numbers;
+  if (std::string{next(), next()} != "P5") return numbers;
   for (std::size_t& number : numbers) {
     char letter = next();
     for (bool comment = false; letter != 0 && (comment || !is_digit(letter)); letter = next()) {

@@ -48,14 +48,14 @@ bool joins_a_word(char32_t character) {
 // Removes the first token and returns it; empty when none is left.
 std::string_view take_token(std::string_view& text) {
   while (!text.empty()) {
-    const char* first = text.data();
+    const std::string_view from = text;
     const char32_t character = take_character(text);
     if (is_space(character)) continue;
     if (joins_a_word(character)) {
       std::string_view ahead = text;
       while (!ahead.empty() && joins_a_word(take_character(ahead))) text = ahead;
     }
-    return {first, text.data()};
+    return from.substr(0, from.size() - text.size());
   }
   return {};
 }
