@@ -54,6 +54,9 @@ HWY_NOINLINE void multiply_tile(Left a, ConstMatrixView b, const Result& out, La
   for (std::size_t i = 0; i < sums.size(); ++i) {
     sums[i] = out.start.data != nullptr ? load(&out.start(i / Vectors, 0), i % Vectors) : splat(0);
   }
+  // The result's lines arrive while the sums run.
+  HWY_UNROLL(6)
+  for (std::size_t r = 0; r < Rows; ++r) __builtin_prefetch(&out.c(r, 0), 1);
   HWY_UNROLL(2)
   for (std::size_t k = 0; k < b.rows; ++k) {
     std::array<Vec, Vectors> right;  // NOLINT(*-member-init): filled next.
@@ -158,14 +161,36 @@ void multiply_transposed(ConstMatrixView a, ConstMatrixView b, MatrixView c, Int
   multiply_blocks({a.data, 1, a.stride}, b, result_into(c, into));
 }
 
+HWY_INLINE void transpose_4x4(ConstMatrixView a, MatrixView out) {
+#if HWY_TARGET == HWY_SCALAR
+  for (std::size_t i = 0; i < 16; ++i) out(i % 4, i / 4) = a(i / 4, i % 4);
+#else
+  const hn::FixedTag<float, 4> four;
+  const auto row = [&](std::size_t r) BELIEFBENCH_INLINED { return hn::LoadU(four, &a(r, 0)); };
+  const auto even_low = hn::InterleaveLower(four, row(0), row(2));
+  const auto odd_low = hn::InterleaveLower(four, row(1), row(3));
+  const auto even_high = hn::InterleaveUpper(four, row(0), row(2));
+  const auto odd_high = hn::InterleaveUpper(four, row(1), row(3));
+  hn::StoreU(hn::InterleaveLower(four, even_low, odd_low), four, &out(0, 0));
+  hn::StoreU(hn::InterleaveUpper(four, even_low, odd_low), four, &out(1, 0));
+  hn::StoreU(hn::InterleaveLower(four, even_high, odd_high), four, &out(2, 0));
+  hn::StoreU(hn::InterleaveUpper(four, even_high, odd_high), four, &out(3, 0));
+#endif
+}
+
 void transpose(ConstMatrixView a, MatrixView out) {
   constexpr std::size_t strip = 16;  // One cache line of each output row.
-  for (std::size_t first = 0; first < a.rows; first += strip) {
-    const std::size_t end = std::min(a.rows, first + strip);
-    for (std::size_t c = 0; c < a.cols; ++c) {
-      HWY_UNROLL(4)
-      for (std::size_t r = first; r < end; ++r) out(c, r) = a(r, c);
+  const std::size_t rows = a.rows / 4 * 4;
+  const std::size_t cols = a.cols / 4 * 4;
+  for (std::size_t first = 0; first < rows; first += strip) {
+    for (std::size_t c = 0; c < cols; c += 4) {
+      for (std::size_t r = first; r < std::min(rows, first + strip); r += 4) {
+        transpose_4x4(a.row_range(r, 4).col_range(c, 4), out.row_range(c, 4).col_range(r, 4));
+      }
     }
+  }
+  for (std::size_t r = 0; r < a.rows; ++r) {
+    for (std::size_t c = r < rows ? cols : 0; c < a.cols; ++c) out(c, r) = a(r, c);
   }
 }
 

@@ -9,6 +9,15 @@
 
 namespace beliefbench::nn {
 
+namespace {
+
+// A step visits rows in no order that the hardware foresees.
+void prefetch(std::span<const float> row) {
+  for (std::size_t i = 0; i < row.size(); i += 16) __builtin_prefetch(&row[i]);
+}
+
+}  // namespace
+
 void Lstm::initialise(std::span<float> weights, Rng& rng) const {
   input_.initialise(weights, hidden(), rng);
   recurrent_.initialise(weights, 1 / std::sqrt(static_cast<float>(hidden())), rng);
@@ -34,6 +43,9 @@ void Lstm::forward_projected(std::span<const float> weights, ConstMatrixView pro
 void Lstm::recur(std::span<const float> weights, ConstMatrixView projected,
                  std::span<const std::uint32_t> lookup, const Sequences& sequences, bool keep_trace,
                  MatrixView out) {
+  const auto projected_row = [&](std::size_t row) {
+    return projected.row(lookup.empty() ? row : lookup[row]);
+  };
   order_.resize(sequences.count());
   std::iota(order_.begin(), order_.end(), 0);
   std::ranges::sort(order_, std::greater{}, [&](std::size_t s) { return sequences.length(s); });
@@ -50,10 +62,10 @@ void Lstm::recur(std::span<const float> weights, ConstMatrixView projected,
     }
     for (std::size_t k = 0; k < active; ++k) {
       const std::size_t row = row_at(sequences, order_[k], step);
+      if (k + 1 < active) prefetch(projected_row(row_at(sequences, order_[k + 1], step)));
       if (keep_trace) std::ranges::copy(state_.row(k), &previous_(row, 0));
-      kernels::lstm_cell_forward(projected.row(lookup.empty() ? row : lookup[row]),
-                                 step_gates_.row(k), cell_.row(k), state_.row(k),
-                                 trace_.row(keep_trace ? row : 0));
+      kernels::lstm_cell_forward(projected_row(row), step_gates_.row(k), cell_.row(k),
+                                 state_.row(k), trace_.row(keep_trace ? row : 0));
       std::ranges::copy(state_.row(k), &out(row, 0));
     }
   }
@@ -68,6 +80,8 @@ void Lstm::backward(std::span<const float> weights, ConstMatrixView x, const Seq
     const std::size_t active = active_at(sequences, step);
     for (std::size_t k = 0; k < active; ++k) {
       const std::size_t row = row_at(sequences, order_[k], step);
+
+      if (k + 1 < active) prefetch(trace_.row(row_at(sequences, order_[k + 1], step)));
       kernels::add_scaled(1, d_out.row(row), d_state.row(k));
       kernels::lstm_cell_backward(trace_.row(row), d_state.row(k), d_cell.row(k),
                                   step_gates_.row(k));
