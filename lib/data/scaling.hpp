@@ -22,8 +22,10 @@ struct ColumnMap {
 struct Scaling {
   std::vector<ColumnMap> columns;  // Up to the last one that the fitted rows use.
   ColumnMap unseen;                // For the rest. It keeps 0 at 0.
-  bool squash = false;             // Whether outliers are then drawn into (-5, 5).
-  bool dense = false;              // Whether nearly every result is non-zero.
+  // The columns whose zeros move, ascending, then the largest number, which ends every merge.
+  std::vector<std::uint32_t> centred;
+  bool squash = false;  // Whether outliers are then drawn into (-5, 5).
+  bool dense = false;   // Whether nearly every result is non-zero.
 };
 
 // Scale::automatic looks at the values:

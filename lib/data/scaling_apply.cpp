@@ -19,12 +19,8 @@ class RowScaler {
       : columns_(scaling.columns),
         unseen_(scaling.unseen),
         squash_(scaling.squash),
-        bound_(scaling.squash ? 2.5F : std::numeric_limits<float>::max()) {
-    for (std::uint32_t column = 0; column < columns_.size(); ++column) {
-      if (columns_[column].centre != 0) centred_.push_back(column);
-    }
-    centred_.push_back(std::numeric_limits<std::uint32_t>::max());  // Ends every merge.
-  }
+        bound_(scaling.squash ? 2.5F : std::numeric_limits<float>::max()),
+        centred_(scaling.centred) {}
 
   [[nodiscard]] std::size_t centred() const { return centred_.size() - 1; }
 
@@ -72,7 +68,7 @@ class RowScaler {
   ColumnMap unseen_;
   bool squash_;
   float bound_;
-  std::vector<std::uint32_t> centred_;
+  std::span<const std::uint32_t> centred_;
 };
 
 // Shuffled rows are scattered over memory. GCC drops calls to a function that only prefetches.

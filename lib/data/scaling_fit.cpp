@@ -77,6 +77,10 @@ class ScaleFitter {
       for (std::size_t i = 0; i < summaries_.size(); ++i)
         scale == Scale::unit ? fit_unit(i) : fit_standard(i);
     }
+    for (std::uint32_t i = 0; i < summaries_.size(); ++i) {
+      if (scaling_.columns[i].centre != 0) scaling_.centred.push_back(i);
+    }
+    scaling_.centred.push_back(std::numeric_limits<std::uint32_t>::max());
     scaling_.squash = scale == Scale::automatic;
     scaling_.dense = density() >= dense_share;
     return std::move(scaling_);

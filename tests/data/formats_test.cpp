@@ -69,6 +69,8 @@ TEST_CASE("a broken LIBSVM row is named") {
   CHECK_SAYS(refusal(good + "1 1:1 2"), "line 3, column 7: '2' lacks its value");
   CHECK_SAYS(refusal(good + "1 1:1e"), "'1:1e' is not a number");
   CHECK_SAYS(refusal(good + "1 1:1.5.2"), "'1:1.5.2' is not a number");
+  CHECK_SAYS(refusal("1 1:0,5 2:0,3\n0 1:0,2 2:1,5\n"), "'1:0,5' is not a number");
+  CHECK_SAYS(refusal(good + "1 1:1;\n"), "'1:1;' is not a number");
   CHECK_SAYS(refusal(good + "1 -1:1\n"), "'-1:1' is not index:value");
   CHECK_SAYS(refusal(good + "1:1 2:2\n"), "stands where the label should");
   CHECK_SAYS(refusal(good + "1,2 2:2\n"), "several labels");
@@ -93,6 +95,7 @@ TEST_CASE("Vowpal Wabbit text") {
   CHECK(loaded.noted("without a label, skipped: 1"));
   CHECK(loaded.noted("importance or base is ignored: 1"));
   CHECK(load_text("3 | a b\n1 | b\n2 | c\n").labels == std::vector{2, 0, 1});
+  CHECK(load_text("1 | 1:0.5 | 2:3\n-1 | 1:2 | 2:4\n").rows == Table{{0.5, 3}, {2, 4}});
   CHECK(load_text("1|f a\n2|f b\n").rows == Table{{1, 0}, {0, 1}});
   CHECK_SAYS(refusal("shared |u a\n0:1:0.5 |x b\n|x c\n"),
              "line 1, column 1: 'shared' starts a multi-line example");

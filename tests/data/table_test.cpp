@@ -30,6 +30,7 @@ TEST_CASE("every way to save a table gives the same rows") {
       "My results,,\n,,\na,b,kind\n1.5,2,yes\n-3,4.25,no\n,,\n5,6,yes\n7,8,no\n,,\n",
       "Results, June\na,b,kind\n1.5,2,yes\n-3,4.25,no\n5,6,yes\n7,8,no\n",
       "# one\n# two, three\n1.5,2,yes\n-3,4.25,no\n# four\n5,6,yes\n7,8,no\n",
+      "# by me, 2020, v2\n1.5,2,yes\n-3,4.25,no\n# x,y,z\n5,6,yes\n7,8,no\n",
       "# a,b,kind\n1.5,2,yes\n-3,4.25,no\n5,6,yes\n7,8,no\n",
       "a,b,kind\n1.5,2,yes\n-3,4.25,No\n5,6,YES\n7,8,no.\n",
       "a,b,kind,\n1.5,2,yes,\n-3,4.25,no,\n5,6,yes,\n7,8,no,\n",
@@ -85,6 +86,10 @@ TEST_CASE("a broken table is refused with the place and the remedy") {
   CHECK_SAYS(refusal(good + "7,oops,y\n"), "--categorical 2 or --ignore 2");
   CHECK_SAYS(refusal("1,oops,x\n3,4,y\n5,6,x\n7,8,y\n"),
              "line 1, column 2: 'oops' is not a number");
+  CHECK_SAYS(refusal("1,oops,z\n3,4,y\n5,6,x\n7,8,y\n"),
+             "if this line is a header, use --header true");
+  CHECK_SAYS(refusal("a,label\nu,x\nv,y\na,label\nu,x\n"),
+             "line 4, column 2 ('label'): 'label' repeats the header");
   CHECK_SAYS(refusal(good + "7,inf,y\n"), "'inf' is not a finite number");
   CHECK_SAYS(refusal(good + "7,1e39,y\n"), "'1e39' is not a finite number");
   CHECK_SAYS(refusal(good + "7,\"8,y\n9,1,x\n"), "line 5: a quote opens here and never closes");

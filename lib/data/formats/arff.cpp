@@ -114,15 +114,11 @@ class ArffParser : public Parser {
     for (std::string_view line; lines.next(line);) {
       ArffScanner scanner(line, lines);
       if (scanner.at_end()) continue;
-      cells_.clear();
-      if (scanner.take('{')) {
-        read_sparse(scanner, lines);
-      } else {
-        read_dense(scanner, lines);
-      }
+      reset_cells();
+      scanner.take('{') ? read_sparse(scanner, lines) : read_dense(scanner, lines);
       scanner.expect(scanner.at_end(), "the end of the row");
       check_declared(lines);
-      if (encoder_->encode(cells_, lines, rows)) return true;
+      if (encoder_->encode(cells_, visited_, lines, rows)) return true;
     }
     return false;
   }
@@ -132,6 +128,7 @@ class ArffParser : public Parser {
  private:
   void read_header(Lines& lines) {
     attributes_.clear();
+    cells_.clear();
     for (std::string_view line; lines.next(line);) {
       ArffScanner scanner(line, lines);
       if (scanner.at_end()) continue;
@@ -151,21 +148,45 @@ class ArffParser : public Parser {
     lines.fail("the header ends without @data: is the file cut off?");
   }
 
+  // To the values of an empty sparse row, in time that does not grow with the numeric attributes.
+  void reset_cells() {
+    if (cells_.empty()) {
+      for (const Attribute& attribute : attributes_) cells_.emplace_back(attribute.absent);
+      visited_.clear();
+      for (std::size_t i = 0; i < cells_.size(); ++i) {
+        if (!is_plain_number(i)) visited_.push_back(i);
+      }
+      always_visited_ = visited_.size();
+    }
+    for (const std::size_t i : visited_) cells_[i] = attributes_[i].absent;
+    visited_.resize(always_visited_);
+  }
+
+  [[nodiscard]] bool is_plain_number(std::size_t column) const {
+    return encoder_->columns()[column].role == Column::Role::number &&
+           attributes_[column].declared.empty();
+  }
+
+  void set_cell(std::size_t column, std::string_view value) {
+    cells_[column] = value;
+    if (is_plain_number(column)) visited_.push_back(column);
+  }
+
   void read_dense(ArffScanner& scanner, const Lines& lines) {
+    std::size_t count = 0;
     do {
-      cells_.push_back(scanner.value(",\t"));
+      const std::string_view value = scanner.value(",\t%");
+      if (count < cells_.size()) set_cell(count, value);
+      ++count;
     } while (scanner.take(',') || !scanner.at_end());
-    // An unquoted '%' starts a comment only after a blank: "10%" is a value.
-    cells_.back() = trim(cells_.back().substr(0, cells_.back().find(" %")));
-    if (cells_.size() != attributes_.size()) {
+    if (count != cells_.size()) {
       lines.fail(
           fmt::format("the row that starts with {} has {} values for {} attributes; correct it",
-                      excerpt(cells_[0]), cells_.size(), attributes_.size()));
+                      excerpt(cells_[0]), count, cells_.size()));
     }
   }
 
   void read_sparse(ArffScanner& scanner, const Lines& lines) {
-    for (const Attribute& attribute : attributes_) cells_.emplace_back(attribute.absent);
     if (scanner.take('}')) return;
     do {
       const std::string_view text = scanner.value(" \t,}");
@@ -178,13 +199,13 @@ class ArffParser : public Parser {
       }
       if (cells_[index].data() != attributes_[index].absent.data())
         lines.fail(text, "repeats an index; keep one value");
-      cells_[index] = scanner.value(",}");
+      set_cell(index, scanner.value(",}"));
     } while (scanner.take(','));
     scanner.expect(scanner.take('}'), "a comma or '}'");
   }
 
   void check_declared(const Lines& lines) const {
-    for (std::size_t i = 0; i < cells_.size(); ++i) {
+    for (const std::size_t i : visited_) {
       const auto& declared = attributes_[i].declared;
       if (declared.empty() || cells_[i] == "?" || declared.contains(cells_[i])) continue;
       const std::vector<std::string> values(declared.begin(), declared.end());
@@ -200,6 +221,8 @@ class ArffParser : public Parser {
   std::vector<Attribute> attributes_;
   std::optional<RowEncoder> encoder_;
   Cells cells_;
+  std::vector<std::size_t> visited_;  // The columns that are not plain numbers, then those set.
+  std::size_t always_visited_ = 0;
 };
 
 }  // namespace

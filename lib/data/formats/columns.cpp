@@ -88,6 +88,7 @@ RowEncoder::RowEncoder(Columns columns, char decimal, Mapping& mapping, const Li
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     const Column::Role role = columns_[i].role;
     if (role == Column::Role::number) states_[i].features = {mapping.add_feature(lines)};
+    all_columns_.push_back(i);
     if (role == Column::Role::label) label_ = i;
     if (role == Column::Role::sentence) mapping.sentence_pairs = true;
     if (role == Column::Role::ignored) ignored.push_back(column_title(columns_, i));
@@ -97,8 +98,8 @@ RowEncoder::RowEncoder(Columns columns, char decimal, Mapping& mapping, const Li
   if (!ignored.empty()) lines.note("not used: " + brief_list(ignored));
 }
 
-bool RowEncoder::encode(std::span<const std::string_view> cells, const Lines& lines,
-                        RawRows& rows) {
+bool RowEncoder::encode(std::span<const std::string_view> cells,
+                        std::span<const std::size_t> visited, const Lines& lines, RawRows& rows) {
   if (is_missing(cells[label_])) {
     ++unlabelled_;
     return false;
@@ -108,7 +109,7 @@ bool RowEncoder::encode(std::span<const std::string_view> cells, const Lines& li
   if (mapping_.classes.size() > known_classes) check_new_class(cells, lines);
   if (mapping_.sentence_pairs) rows.pairs.emplace_back();
   std::size_t sentences = 0;
-  for (std::size_t i = 0; i < cells.size(); ++i) {
+  for (const std::size_t i : visited) {
     const std::string_view cell = cells[i];
     const Column::Role role = columns_[i].role;
     if (role == Column::Role::number) {
@@ -130,6 +131,10 @@ bool RowEncoder::encode(std::span<const std::string_view> cells, const Lines& li
 void RowEncoder::check_new_class(std::span<const std::string_view> cells,
                                  const Lines& lines) const {
   const std::string_view label = cells[label_];
+  if (label == columns_[label_].name && cells[0] == columns_[0].name &&
+      cells.back() == columns_.back().name && !parse_number(label)) {
+    fail(label_, label, "repeats the header; remove the line", lines);
+  }
   const bool number = parse_number(Categories::key(label)).has_value();
   if (columns_[label_].numeric_label && !number) {
     fail(
@@ -168,6 +173,9 @@ float RowEncoder::number(std::size_t column, std::string_view cell, const Lines&
          lines);
   }
   if (value || parse_number(cell)) fail(column, cell, float_problem("inf"), lines);
+  if (lines.number() == 1)
+    fail(column, cell,
+         "is not a number; correct it, or if this line is a header, use --header true", lines);
   fail(column, cell,
        fmt::format("is not a number, unlike the rest of its column; correct it, leave it empty, or "
                    "use --categorical {0} or --ignore {0}",

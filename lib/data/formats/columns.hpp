@@ -38,7 +38,12 @@ class RowEncoder {
   RowEncoder(Columns columns, char decimal, Mapping& mapping, const Lines& lines);
 
   // One cell for each column. False if the row has no label and was skipped.
-  bool encode(std::span<const std::string_view> cells, const Lines& lines, RawRows& rows);
+  bool encode(std::span<const std::string_view> cells, const Lines& lines, RawRows& rows) {
+    return encode(cells, all_columns_, lines, rows);
+  }
+  // For sparse rows: the columns that are not `visited` must be numbers that are 0.
+  bool encode(std::span<const std::string_view> cells, std::span<const std::size_t> visited,
+              const Lines& lines, RawRows& rows);
   // Adds the notes on encoded columns, missing cells and skipped rows.
   void finish();
 
@@ -60,6 +65,7 @@ class RowEncoder {
 
   Columns columns_;
   std::vector<State> states_;
+  std::vector<std::size_t> all_columns_;
   char decimal_;
   Mapping& mapping_;
   std::size_t label_ = 0;

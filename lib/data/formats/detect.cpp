@@ -30,10 +30,10 @@ bool looks_like_libsvm(const SampleLines& lines) {
   std::size_t others = 0;
   for (std::string_view line : lines) {
     line = take_until(line, '#');
-    if (has_any(line, "|;")) return false;
-    take_word(line);
+    const bool numeric_label = parse_number(take_word(line)).has_value();
     for (auto word = take_word(line); !word.empty(); word = take_word(line)) {
-      const bool pair = std::ranges::count(word, ':') == 1 && !has_any(word, ",");
+      const bool pair = std::ranges::count(word, ':') == 1 && !has_any(word, "|;") &&
+                        (numeric_label || !has_any(word, ","));
       const std::string_view index = take_until(word, ':');
       ++(pair && (index == "qid" || parse_number(index)) ? entries : others);
     }
@@ -54,14 +54,13 @@ bool looks_like_vw(const SampleLines& lines) {
     const std::string_view label = take_word(head);
     if (bars == 0 || has_any(head, ",;") || std::ranges::count(label, ',') > 1) continue;
     ++labelled;
-    const bool named_space =
-        padded && !line.empty() && !is_blank(line[0]) && !parse_number(take_word(head = line));
+    const bool named_space = padded && !line.empty() && !is_blank(line[0]) && !is_digit(line[0]);
     const bool bag = bars == 1 && (padded || has_any(trim(line), " "));
     bool valued = false;
     for (auto word = take_word(line); !word.empty(); word = take_word(line)) {
       const std::string_view name = take_until(word, ':');
-      valued = valued || (!is_digit(name.empty() ? '0' : name[0]) && !has_any(name, "|") &&
-                          parse_number(word));
+      const bool clock_time = parse_number(name) && word.size() == 2 && is_digit(word[0]);
+      valued = valued || (!clock_time && !has_any(name, "|") && parse_number(word));
     }
     if (named_space || bag || valued) ++typical;
   }

@@ -57,19 +57,15 @@ bool is_header(const SampleRecord& record, const SampleRows& below, const LoadOp
     const std::string lower = lower_case(cell);
     const auto [numeric, recurs] = look_below(lower, below, column);
     const bool word = !looks_numeric(cell);
-    const bool names_label =
-        lower == "label" || lower == "class" || lower == "target" || cell == options.label;
-    if (word && names_label && !recurs) return true;
+    if (lower == "label" || lower == "class" || lower == "target") return true;
+    if (word && cell == options.label && !recurs) return true;
     if (numeric) {
       ++numeric_votes[word ? 1 : 0];
     } else {
       ++word_votes[word && !recurs ? 1 : 0];
     }
   }
-  if (numeric_votes[0] + numeric_votes[1] > 0) {
-    return numeric_votes[1] > numeric_votes[0] ||
-           (numeric_votes[1] == numeric_votes[0] && word_votes[0] == 0 && word_votes[1] > 0);
-  }
+  if (numeric_votes[0] + numeric_votes[1] > 0) return numeric_votes[1] > numeric_votes[0];
   return word_votes[1] > 3 * word_votes[0];
 }
 
@@ -102,7 +98,8 @@ bool looks_numeric(std::string_view cell) {
 SampleRows regular_rows(const TableSample& sample, std::size_t first_row) {
   SampleRows rows;
   for (std::size_t i = first_row; i < sample.records.size(); ++i) {
-    if (sample.records[i].cells.size() == sample.width) rows.push_back(&sample.records[i]);
+    const SampleRecord& record = sample.records[i];
+    if (record.cells.size() == sample.width && !is_remark(record.cells[0])) rows.push_back(&record);
   }
   return rows;
 }
@@ -138,7 +135,8 @@ Heading find_heading(const TableSample& sample, const LoadOptions& options) {
     const bool lone_words =
         record.filled() == 1 && !record.cells[0].empty() && !looks_numeric(record.cells[0]);
     const bool marked = std::string_view("#%|/").find(record.cells[0][0]) != std::string_view::npos;
-    return lone_words || (marked && record.cells.size() != sample.width);
+    return lone_words || is_remark(record.cells[0]) ||
+           (marked && record.cells.size() != sample.width);
   };
   const auto titles =
       static_cast<std::size_t>(std::ranges::find_if_not(records, is_title) - records.begin());

@@ -12,7 +12,7 @@ namespace beliefbench::data {
 namespace {
 
 // Larger indices are hashes or identifiers, and only those in use become features.
-constexpr std::uint64_t largest_plain_index = std::uint64_t{1} << 24U;
+constexpr std::uint64_t largest_plain_index = std::uint64_t{1} << 22U;
 
 std::optional<std::uint64_t> parse_index(std::string_view text) {
   std::uint64_t index = 0;

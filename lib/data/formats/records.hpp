@@ -12,6 +12,11 @@ namespace beliefbench::data {
 
 using Cells = std::vector<std::string_view>;
 
+// Whether a line that starts so is a comment even if it splits like a row. "#ff0000" may be data.
+inline bool is_remark(std::string_view first_cell) {
+  return first_cell == "#" || first_cell.starts_with("# ");
+}
+
 struct Dialect {
   char separator = ',';  // ' ' stands for any run of blanks.
   bool quotes = true;    // Whether '"' encloses a cell, or is a character like any other.

@@ -53,7 +53,7 @@ class TableParser : public Parser {
       const Cells& cells = splitter_->cells();
       const auto is_empty = [](std::string_view cell) { return cell.empty(); };
       if (std::ranges::all_of(cells, is_empty)) continue;
-      if (cells.size() != width_ && cells[0].starts_with('#')) {
+      if (is_remark(cells[0]) || (cells.size() != width_ && cells[0].starts_with('#'))) {
         ++comments_;
         continue;
       }
@@ -97,12 +97,7 @@ class TableParser : public Parser {
       return column.name.empty() || lower_case(name) == lower_case(column.name);
     };
     const bool in_order = heading.names.empty() || std::ranges::equal(heading.names, columns, same);
-    for (std::size_t i = 0; i < columns.size() && !in_order; ++i) {
-      if (columns[i].name.empty()) continue;
-      const auto found =
-          std::ranges::find_if(heading.names, [&](auto& name) { return same(name, columns[i]); });
-      sources_[i] = static_cast<std::size_t>(found - heading.names.begin());
-    }
+    if (!in_order) find_sources(heading.names);
     needed_ = 0;
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const bool used =
@@ -119,6 +114,16 @@ class TableParser : public Parser {
       lines.note("columns matched with the first file's by name");
     }
     rearranged_ = !in_order;
+  }
+
+  void find_sources(const std::vector<std::string>& names) {
+    TextMap<std::size_t> places;
+    for (std::size_t i = 0; i < names.size(); ++i) places.emplace(lower_case(names[i]), i);
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+      const std::string& name = encoder_->columns()[i].name;
+      const auto found = places.find(lower_case(name));
+      if (!name.empty()) sources_[i] = found != places.end() ? found->second : names.size();
+    }
   }
 
   bool next_record(Lines& lines) {
