@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,11 +30,6 @@ class Comparison:
 
 def metric(result: dict[str, Any], name: str) -> dict[str, float]:
     return {name: result["metrics"][name]["mean"]}
-
-
-def whole_process(lab: Lab, program: str, score: str, *options: Word) -> Sample:
-    done, result = lab.runner(program, *options)
-    return Sample(done.cpu_seconds, done.memory_mib, metric(result, score))
 
 
 def vowpal_wabbit(lab: Lab, stream: Path, score: str, *options: str) -> Sample:
@@ -64,7 +59,8 @@ def from_text(lab: Lab) -> Iterator[Comparison]:
             "--method",
             method,
         ]
-        return whole_process(lab, "beliefflow-lr", "online_error", *options)
+        done, result = lab.runner("beliefflow-lr", *options)
+        return Sample(done.cpu_seconds, done.memory_mib, metric(result, "online_error"))
 
     def fastest_vowpal_wabbit() -> Sample:
         logistic = ["--loss_function", "logistic", "--binary"]
@@ -165,23 +161,23 @@ def bimpm(lab: Lab) -> Iterator[Comparison]:
 
 
 def bandits(lab: Lab) -> Iterator[Comparison]:
-    def ours(dataset: str, *options: Word) -> Sample:
-        return whole_process(
-            lab, "bll-bandit", "regret", "--data", dataset, "--method", "marginalize", *options
-        )
-
-    @cache
-    def our_settings() -> str:
-        options = ["--data", "mnist", "--method", "marginalize", "--limit", "1"]
-        return json.dumps(lab.runner("bll-bandit", *options)[1]["options"])
-
     limit = ("--limit", lab.size(56_000))
+    # Our defaults depend on the stream, so the peer takes them from our run, which comes first.
+    settings: dict[str, Any] = {}
+
+    def ours(dataset: str) -> Sample:
+        done, result = lab.runner(
+            "bll-bandit", "--data", dataset, "--method", "marginalize", *limit
+        )
+        settings[dataset] = json.dumps(result["options"])
+        return Sample(done.cpu_seconds, done.memory_mib, metric(result, "regret"))
+
     yield Comparison(
         "bandit/torch",
         "Marginalize on MNIST, whole run",
         "the same in PyTorch and NumPy, less start-up and reading",
-        partial(ours, "mnist", *limit),
-        lambda: lab.worker("bandit", our_settings(), lab.arrays("mnist", *limit)),
+        partial(ours, "mnist"),
+        lambda: lab.worker("bandit", settings["mnist"], lab.arrays("mnist", *limit)),
         5,
         repeats=1,
     )
@@ -191,7 +187,7 @@ def bandits(lab: Lab) -> Iterator[Comparison]:
         "bandit/vw",
         "Marginalize on Shuttle, whole run",
         "Vowpal Wabbit's linear RegCB, less its start-up",
-        partial(ours, "shuttle", *limit),
+        partial(ours, "shuttle"),
         lambda: vowpal_wabbit(lab, lab.exported("shuttle", "vw", *limit), "regret", *regcb),
         repeats=1,
     )
@@ -200,7 +196,9 @@ def bandits(lab: Lab) -> Iterator[Comparison]:
         """The buffer is full after the first 5% of the shorter run."""
         stream = lab.exported("covtype7", "libsvm", "--limit", count)
         options: list[Word] = ["--data", stream, "--split", "none", "--method", "marginalize"]
-        _, result = lab.runner("bll-bandit", *options, "--buffer", lab.size(500))
+        _, result = lab.runner(
+            "bll-bandit", *options, "--buffer", lab.size(500), "--retrain-every", 250
+        )
         return Sample(result["runs"][0]["timing"]["cpu_seconds"])
 
     short, long = partial(rounds, lab.size(10_000)), partial(rounds, lab.size(100_000))

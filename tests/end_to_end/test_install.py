@@ -73,27 +73,14 @@ def test_the_tarball(tmp_path):
 @pytest.mark.skipif("BELIEFBENCH_SLOW_TESTS" not in os.environ, reason="set BELIEFBENCH_SLOW_TESTS")
 def test_an_installation_outlives_its_clone(tmp_path):
     run(tool("git"), "clone", ROOT.as_uri(), "clone")
-    cmake = tool("cmake")
+    cmake, build = tool("cmake"), "clone/build"
+    jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", "2")
     run(
-        cmake,
-        "-S",
-        "clone",
-        "-B",
-        "build",
-        "-DBELIEFBENCH_TESTS=OFF",
-        "-DBELIEFBENCH_BENCHMARKS=OFF",
+        cmake, "-S", "clone", "-B", build, "-DBELIEFBENCH_TESTS=OFF", "-DBELIEFBENCH_BENCHMARKS=OFF"
     )
-    run(
-        cmake,
-        "--build",
-        "build",
-        "--parallel",
-        os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", 2),
-        timeout=3600,
-    )
-    run(cmake, "--install", "build", "--prefix", tmp_path / "prefix")
+    run(cmake, "--build", build, "--parallel", jobs, timeout=3600)
+    run(cmake, "--install", build, "--prefix", tmp_path / "prefix")
     shutil.rmtree("clone")
-    shutil.rmtree("build")
     check_installation(tmp_path / "prefix")
     check_example(tmp_path / "prefix")
 
