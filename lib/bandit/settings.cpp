@@ -48,7 +48,8 @@ const std::vector<OptionSpec>& all_options() {
       number(real, "learning-rate", "Adam's step size", "auto", 1e-12),
       {.name = "anneal",
        .help = "lower the rate linearly to 0 in each retraining",
-       .kind = flag, .fallback = "true"},
+       .kind = flag,
+       .fallback = "true"},
       number(count, "batch-size", "examples in an Adam step", "auto", 1, 4096),
       number(count, "epochs", "passes over the stream", "auto", 1),
       number(count, "retrain-every", "rounds in a phase", "auto", 1),
@@ -84,7 +85,7 @@ constexpr std::array automatic{
     Automatic{"prior-precision", {"5", "0.25", "10", "10"}},
     Automatic{"noise-variance", {"1", "1", "4", "4"}},
     Automatic{"learning-rate", {"0.003", "0.003", "0.001", "0.001"}},
-    
+
     Automatic{"batch-size", {"64", "64", "64", "60"}},
     Automatic{"epochs", {"10", "10", "4", "4"}},
     Automatic{"steps", {"200", "100", "100", "50"}},
@@ -104,7 +105,7 @@ void settle_retraining(std::string_view method, Options& options, const StreamSh
   const bool pool = options.is("task", "pool");
   std::size_t rounds = 1000;
   // The paper retrains Sample New half as often on pools.
-  if (pool && !(preset == Preset::paper && method == "sample-new")) rounds = 500;
+  if (pool && (preset != Preset::paper || method != "sample-new")) rounds = 500;
   // A short stream still gets some 20 retrainings, where they are cheap.
   if (preset != Preset::paper && options.is("encoder", "mlp")) {
     const std::size_t twentieth = shape.rounds / (pool ? pool_size : 1) / 20;

@@ -55,7 +55,9 @@ void Lstm::recur(std::span<const float> weights, ConstMatrixView projected,
   state_.zeros(order_.size(), hidden());
   cell_.zeros(order_.size(), hidden());
   step_gates_.zeros(order_.size(), input_.outputs());
-  for (std::size_t step = 0; const std::size_t active = active_at(sequences, step); ++step) {
+  for (std::size_t step = 0;; ++step) {
+    const std::size_t active = active_at(sequences, step);
+    if (active == 0) break;
     if (step > 0) {
       kernels::multiply(state_.view().row_range(0, active), recurrent_.in(weights),
                         step_gates_.view().row_range(0, active));

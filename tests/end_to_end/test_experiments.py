@@ -61,3 +61,21 @@ def test_every_experiment_of_the_repository_is_compiled_in():
         f"{e.parent.name}/{e.stem}" for e in EXPERIMENTS
     }
     assert "unknown experiment" in refusal("beliefbench", "reproduce", "table9")
+
+
+@pytest.mark.parametrize("words", [[], ["--quick"]])
+def test_every_experiment_gets_as_far_as_asking_for_its_data(words):
+    said = refusal("beliefbench", "reproduce", *words)
+    assert said.count("beliefbench data fetch") == len(EXPERIMENTS)
+
+
+def test_reproduce_shows_ours_beside_the_published_figures(data_dir):
+    name = "belief-flows/linear-paper"
+    words = ["--quick", "--data-dir", data_dir, "--quiet"]
+    table = run("beliefbench", "reproduce", name, *words, "--output", "saved").stdout
+    (published,) = (line for line in table.splitlines()[:15] if "bflo, published" in line)
+    assert "14.3" in published.split()
+    assert "short version" in table
+    config = ROOT / "bench" / "experiments" / f"{name}.json"
+    by_config = report_of("beliefflow-lr", "--config", config, *words)
+    assert stable(load(f"saved/{name}.json")) == stable(by_config)
