@@ -82,7 +82,7 @@ struct Automatic {
 
 constexpr std::array automatic{
     Automatic{"alpha", {"1.5", "2", "1", "1"}},
-    Automatic{"prior-precision", {"5", "0.25", "10", "10"}},
+    Automatic{"prior-precision", {"5", "0.25", "10", "40"}},
     Automatic{"noise-variance", {"1", "1", "4", "4"}},
     Automatic{"learning-rate", {"0.003", "0.003", "0.001", "0.001"}},
 

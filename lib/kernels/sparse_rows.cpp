@@ -88,7 +88,7 @@ HWY_INLINE void update_and_add_rows(std::span<const float> earlier, std::span<co
 
 void add_outer_then_product(std::span<const float> earlier, std::span<const float> step, Row x,
                             bool backwards, MatrixView weights, std::span<float> out) {
-  constexpr std::size_t group = 2;
+  constexpr std::size_t group = 4;
   const std::size_t groups = earlier.size() / group;
   for (std::size_t g = 0; g < groups; ++g) {
     update_and_add_rows<group>(earlier, step, x, group * (backwards ? groups - 1 - g : g), weights,
