@@ -16,8 +16,8 @@ suite::Method adapted(const suite::Tool& tool, const LearnerMethod& method) {
                             .fallback = option_text(parameter.default_value),
                             .least = std::numeric_limits<float>::lowest()});
   }
-  const auto make = [method](const Options& options, int classes, Rng rng) {
-    Setup setup{classes, rng.bits(), {}};
+  const auto make = [method](const Options& options, int classes, const Rng& rng) {
+    Setup setup{classes, Rng(rng).bits(), {}};
     for (const Parameter& parameter : method.parameters) {
       setup.parameters[parameter.name] = options.real(parameter.name);
     }

@@ -39,7 +39,7 @@ summary { cursor: pointer; margin-top: 1rem; }
 </head>
 <body>
 <h1>Beliefbench report</h1>
-<p class="note">Figures are means over seeds, ± one standard error, which is also the width of the
+<p class="note">Figures are means over seeds, ± one standard error, and so are the
 bands. All methods saw the same streams, so differences are paired by seed. Bold marks a lead that
 is beyond noise.</p>
 )";

@@ -11,7 +11,7 @@ constexpr int protocol_version = 1;
 constexpr std::size_t default_timeout_seconds = 60;
 
 // Small enough for any language's generator.
-std::uint64_t external_seed(Rng rng) { return rng.below(std::uint64_t{1} << 31U); }
+std::uint64_t external_seed(const Rng& rng) { return Rng(rng).below(std::uint64_t{1} << 31U); }
 
 class ExternalLearner final : public Learner {
  public:
