@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "online/run.hpp"
-#include "online/scoring.hpp"
+
 #include "support.hpp"
 
 namespace beliefbench::micro {
@@ -15,30 +15,18 @@ Options untuned(const online::Method& method) {
   return options;
 }
 
-// An iteration is one example. The learner starts afresh with each pass, as it would in a run.
+// An iteration is a whole run, without its test rows.
 void time_steps(benchmark::State& state, const online::Method& method, Options options,
                 const data::Stream& stream) {
-  const auto& rows = std::get<data::FeatureRows>(stream.online.inputs);
-  if (method.spec.settle)
-    method.spec.settle(options, {rows.features, stream.classes}, Preset::none);
-  std::unique_ptr<Learner> learner;
-  std::vector<float> probabilities(static_cast<std::size_t>(stream.classes));
-  online::Tally tally;
-  std::size_t row = rows.size();
+  const StreamShape shape{std::get<data::FeatureRows>(stream.online.inputs).features,
+                          stream.classes};
+  if (method.spec.settle) method.spec.settle(options, shape, Preset::none);
   for ([[maybe_unused]] auto iteration : state) {
-    if (row == rows.size()) {
-      state.PauseTiming();
-      learner = method.make(options, stream.classes, Rng(0));
-      learner->widen(rows.features);
-      row = 0;
-      state.ResumeTiming();
-    }
-    learner->predict(rows.row(row), probabilities);
-    tally.add(probabilities, stream.online.labels[row]);
-    learner->learn(stream.online.labels[row++]);
+    online::Run run(method, options, stream.classes, 0);
+    run.consume(stream.online);
+    state.counters["online_error"] = run.finish({}).metrics.at("online_error");
   }
-  count_examples(state, 1);
-  state.counters["online_error"] = tally.error();
+  count_examples(state, stream.online.size());
 }
 
 void add_method(const std::string& prefix, const online::Method& method, const std::string& dataset,

@@ -12,7 +12,9 @@ class BiasedRow {
  public:
   Row assign(Row x) {
     reserve(x.values.size());
-    for (std::size_t k = 0; k < x.values.size(); ++k) indices_[k + 1] = x.indices[k] + 1;
+    std::uint32_t* shifted = indices_.data() + 1;
+#pragma omp simd
+    for (std::size_t k = 0; k < x.values.size(); ++k) shifted[k] = x.indices[k] + 1;
     std::ranges::copy(x.values, values_.begin() + 1);
     size_ = x.values.size() + 1;
     return row();

@@ -1,6 +1,7 @@
 // The MLP encoder. Its first layer reads sparse rows; the others are dense products.
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "data/row_reader.hpp"
 #include "kernels/activations.hpp"
@@ -11,6 +12,40 @@
 
 namespace beliefbench::nn {
 namespace {
+
+// A batch of sparse rows, transposed by a counting sort.
+class SparseColumns {
+ public:
+  void assign(data::RowReader& reader, Batch batch, std::size_t columns, bool squared) {
+    starts_.assign(columns + 2, 0);
+    for (const std::uint32_t row : batch.rows) {
+      for (const std::size_t column : reader.read(batch.inputs, row).indices) ++starts_[column + 2];
+    }
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    examples_.resize(starts_.back());
+    values_.resize(starts_.back());
+    for (std::uint32_t example = 0; example < batch.size(); ++example) {
+      const Row x = reader.read(batch.inputs, batch.rows[example]);
+      for (std::size_t k = 0; k < x.values.size(); ++k) {
+        const std::size_t at = starts_[x.indices[k] + 1]++;
+        examples_[at] = example;
+        values_[at] = squared ? x.values[k] * x.values[k] : x.values[k];
+      }
+    }
+  }
+
+  // The examples that have this input, and their values.
+  [[nodiscard]] Row column(std::size_t input) const {
+    const std::size_t count = starts_[input + 1] - starts_[input];
+    return {std::span(examples_).subspan(starts_[input], count),
+            std::span(values_).subspan(starts_[input], count)};
+  }
+
+ private:
+  std::vector<std::size_t> starts_;
+  std::vector<std::uint32_t> examples_;
+  std::vector<float> values_;
+};
 
 class Mlp final : public Encoder {
  public:
@@ -84,10 +119,12 @@ class Mlp final : public Encoder {
     }
     const ConstMatrixView delta = factor(d_out, squared_delta_);
     layers_[0].add_bias_gradient(gradient, delta);
-    for (std::size_t r = 0; r < batch.size(); ++r) {
-      const Row x = reader_.read(batch.inputs, batch.rows[r]);
-      const Row used{x.indices, factor(kernels::repeated(x.values, 1), squared_input_).row(0)};
-      kernels::add_outer(used, delta.row(r), layers_[0].matrix().in(flat));
+    // An input's row of the gradient is summed in registers over the examples that have it.
+    by_input_.assign(reader_, batch, layers_[0].inputs(), squared_);
+    for (std::size_t input = 0; input < layers_[0].inputs(); ++input) {
+      const Row examples = by_input_.column(input);
+      if (!examples.values.empty())
+        kernels::add_row_product(examples, delta, layers_[0].matrix().in(flat).row(input));
     }
   }
 
@@ -107,6 +144,7 @@ class Mlp final : public Encoder {
   Layout layout_;
   std::vector<Affine> layers_;
   data::RowReader reader_;
+  SparseColumns by_input_;
   bool squared_ = false;
   std::vector<Matrix> outputs_;
   std::vector<Matrix> d_outputs_;

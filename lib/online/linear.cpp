@@ -36,16 +36,15 @@ void LinearLearner::link(std::span<float> probabilities) const {
     softmax(probabilities);
     return;
   }
-  // Computing the smaller one keeps both accurate.
-  const float less_likely = sigmoid(-std::abs(scores_[0]));
-  const std::size_t likely = scores_[0] > 0 ? 1 : 0;
-  probabilities[likely] = 1 - less_likely;
-  probabilities[1 - likely] = less_likely;
+  // No branch on the score's sign, which no processor could foresee.
+  const float odds_against = std::exp(std::min(-scores_[0], 80.0F));
+  probabilities[1] = 1 / (1 + odds_against);
+  probabilities[0] = odds_against * probabilities[1];
 }
 
 void LinearLearner::predict(Row x, std::span<float> probabilities) {
-  row_ = with_bias(x);
-  round_scores(row_, scores_);
+  row_ = x;
+  round_scores(x, scores_);
   link(probabilities);
   const std::size_t first = probabilities.size() - outputs();
   for (std::size_t o = 0; o < outputs(); ++o) residuals_[o] = -probabilities[first + o];
@@ -61,15 +60,14 @@ void LinearLearner::learn(int label) {
 }
 
 void LinearLearner::classify(Row x, std::span<float> probabilities) {
-  mean_scores(with_bias(x), scores_);
+  mean_scores(x, scores_);
   link(probabilities);
 }
 
 void LinearLearner::classify_averaged(Row x, std::span<float> probabilities) {
-  const Row row = with_bias(x);
-  mean_scores(row, scores_);
+  mean_scores(x, scores_);
   for (std::size_t o = 0; o < outputs(); ++o) {
-    scores_[o] *= static_cast<float>(moderation(score_variance(row, o)));
+    scores_[o] *= static_cast<float>(moderation(score_variance(x, o)));
   }
   link(probabilities);
 }

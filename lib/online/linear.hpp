@@ -1,6 +1,7 @@
 #pragma once
 
 #include <beliefbench/learner.hpp>
+#include <utility>
 #include <vector>
 
 #include "core/matrix.hpp"
@@ -23,7 +24,7 @@ class LinearLearner : public Learner {
   void classify_averaged(Row x, std::span<float> probabilities) final;
 
  protected:
-  // Rows given to these include the bias.
+  // `inputs` counts the bias. Rows come without it: copying one would cost as much as its step.
   virtual void resize(std::size_t inputs) = 0;
   virtual void mean_scores(Row x, std::span<float> scores) = 0;
   // The scores of an online round, where they are not the mean's.
@@ -37,40 +38,59 @@ class LinearLearner : public Learner {
   // Of the round in progress.
   [[nodiscard]] std::span<const float> last_scores() const { return scores_; }
 
+  // The row behind its bias, for code that wants them as one. Valid until the next call.
+  Row with_bias(Row x) { return bias_ ? biased_.assign(x) : x; }
+  [[nodiscard]] std::size_t inputs_of(Row x) const { return x.values.size() + (bias_ ? 1 : 0); }
+
+  // Calls visit(input, value) for the bias and the non-zero features.
+  template <class Visit>
+  void for_each_input(Row x, const Visit& visit) const {
+    const std::size_t shift = bias_ ? 1 : 0;
+    if (bias_) visit(0, 1.0F);
+    for (std::size_t k = 0; k < x.values.size(); ++k) visit(x.indices[k] + shift, x.values[k]);
+  }
+
   // Calls visit(weight's position, output, input value) for the weights that `x` touches.
   template <class Visit>
   void for_each_weight(Row x, const Visit& visit) const {
     const std::size_t n = outputs();
-    if (n == 1) {
-      for (std::size_t k = 0; k < x.values.size(); ++k) visit(x.indices[k], 0, x.values[k]);
-      return;
-    }
-    for (std::size_t k = 0; k < x.values.size(); ++k) {
-      for (std::size_t o = 0; o < n; ++o) visit(x.indices[k] * n + o, o, x.values[k]);
-    }
+    if (n == 1) return for_each_input(x, [&](std::size_t i, float value) { visit(i, 0, value); });
+    for_each_input(x, [&](std::size_t i, float value) {
+      for (std::size_t o = 0; o < n; ++o) visit(i * n + o, o, value);
+    });
+  }
+
+  // Calls visit(output, outputs) for each output. The count is a constant where it is 1, which
+  // takes a multiplication out of every index.
+  template <class Visit>
+  void for_each_output(const Visit& visit) const {
+    if (outputs() == 1) return visit(0, std::integral_constant<std::size_t, 1>());
+    for (std::size_t o = 0; o < outputs(); ++o) visit(o, outputs());
   }
 
   template <class Weights>
   void score(Row x, const Weights& weights, std::span<float> scores) const {
-    for (std::size_t o = 0; o < outputs(); ++o) {
+    for_each_output([&](std::size_t o, auto n) {
+      // Each round waits for this sum, so its additions alternate between two chains.
       float sum = 0;
-      for (std::size_t k = 0; k < x.values.size(); ++k) {
-        sum += x.values[k] * static_cast<float>(weights[x.indices[k] * outputs() + o]);
-      }
-      scores[o] = sum;
-    }
+      float other = 0;
+      for_each_input(x, [&](std::size_t i, float value) {
+        sum = std::exchange(other, sum + value * static_cast<float>(weights[i * n + o]));
+      });
+      scores[o] = sum + other;
+    });
   }
 
   // The gradient step: weights += rate x residuals'.
   template <class Weights>
   void step(Row x, std::span<const float> residuals, float rate, Weights&& weights) const {
-    for_each_weight(x, [&](std::size_t i, std::size_t o, float value) {
-      weights[i] += rate * residuals[o] * value;
+    for_each_output([&](std::size_t o, auto n) {
+      const float change = rate * residuals[o];
+      for_each_input(x, [&](std::size_t i, float value) { weights[i * n + o] += change * value; });
     });
   }
 
  private:
-  Row with_bias(Row x) { return bias_ ? biased_.assign(x) : x; }
   void link(std::span<float> probabilities) const;
 
   bool bias_;

@@ -89,11 +89,12 @@ class Filter : public LinearLearner {
     for (Belief& belief : beliefs_) belief.widen(inputs);
   }
   void mean_scores(Row x, std::span<float> scores) final {
+    x = with_bias(x);
     for (std::size_t o = 0; o < outputs(); ++o)
       scores[o] = static_cast<float>(gain_ * beliefs_[o].mean_at(x));
   }
   double score_variance(Row x, std::size_t output) final {
-    return gain_ * gain_ * beliefs_[output].variance_at(x);
+    return gain_ * gain_ * beliefs_[output].variance_at(with_bias(x));
   }
 
  private:
@@ -113,6 +114,7 @@ class Arow final : public Filter<Belief> {
 
  private:
   void update(Row x, int label, std::span<const float> /*residuals*/) override {
+    x = this->with_bias(x);
     for (std::size_t o = 0; o < this->outputs(); ++o) {
       const double target = label == (this->outputs() == 1 ? 1 : static_cast<int>(o)) ? 1 : -1;
       const double margin = this->last_scores()[o] / 2.0;
@@ -132,6 +134,7 @@ class Laplace final : public Filter<nn::Gaussian> {
 
  private:
   void update(Row x, int /*label*/, std::span<const float> residuals) override {
+    x = with_bias(x);
     for (std::size_t o = 0; o < outputs(); ++o) {
       const double miss = std::abs(residuals[o]);  // p or 1 - p
       belief(o).observe(x, residuals[o], miss * (1 - miss));

@@ -50,17 +50,19 @@ class DiagonalFlowLearner final : public LinearLearner {
   }
 
   void round_scores(Row x, std::span<float> scores) override {
-    take_draws(x.values.size() * outputs());
+    const std::size_t n = outputs();
+    take_draws(inputs_of(x) * n);
     gathered_.reshape(3, draws_.size());
-    for (std::size_t o = 0; o < outputs(); ++o) {
+    const MatrixView gathered = gathered_.view();
+    for (std::size_t o = 0; o < n; ++o) {
       float sum = 0;
-      for (std::size_t k = 0; k < x.values.size(); ++k) {
-        const std::size_t i = x.indices[k] * outputs() + o;
-        const std::size_t at = k * outputs() + o;
-        gathered_(0, at) = mean_[i];
-        gathered_(1, at) = spread_[i];
-        sum += x.values[k] * (mean_[i] + spread_[i] * draws_[at]);
-      }
+      std::size_t at = o;
+      for_each_input(x, [&](std::size_t input, float value) {
+        const float mean = gathered(0, at) = mean_[input * n + o];
+        const float spread = gathered(1, at) = spread_[input * n + o];
+        sum += value * (mean + spread * draws_[at]);
+        at += n;
+      });
       scores[o] = sum;
     }
   }
@@ -84,10 +86,10 @@ class DiagonalFlowLearner final : public LinearLearner {
 
   double score_variance(Row x, std::size_t output) override {
     double sum = 0;
-    for (std::size_t k = 0; k < x.values.size(); ++k) {
-      const double term = x.values[k] * spread_[x.indices[k] * outputs() + output];
+    for_each_input(x, [&](std::size_t input, double value) {
+      const double term = value * spread_[input * outputs() + output];
       sum += term * term;
-    }
+    });
     return sum;
   }
 
@@ -129,7 +131,7 @@ class SphericalFlowLearner final : public LinearLearner {
   }
   double score_variance(Row x, std::size_t /*output*/) override {
     double sum = 0;
-    for (const double value : x.values) sum += value * value;
+    for_each_input(x, [&](std::size_t /*input*/, double value) { sum += value * value; });
     return sum * belief_.spread * belief_.spread;
   }
 
@@ -175,10 +177,11 @@ class FullFlowLearner final : public LinearLearner {
   }
   double score_variance(Row x, std::size_t output) override {
     work_.setZero(belief_.mean.size());
-    for (std::size_t k = 0; k < x.values.size(); ++k) {
-      const auto i = static_cast<Eigen::Index>(x.indices[k] * outputs() + output);
-      work_ += static_cast<double>(x.values[k]) * belief_.factor.row(i).transpose();
-    }
+    for_each_input(x, [&](std::size_t input, double value) {
+      work_ +=
+          value *
+          belief_.factor.row(static_cast<Eigen::Index>(input * outputs() + output)).transpose();
+    });
     return work_.squaredNorm();
   }
 

@@ -50,7 +50,7 @@ class Langevin final : public Sgd {
     noise_.widen(inputs);
   }
   void mean_scores(Row x, std::span<float> scores) override {
-    noise_.pay(x, weights());
+    noise_.pay(with_bias(x), weights());
     Sgd::mean_scores(x, scores);
   }
   void update(Row x, int label, std::span<const float> residuals) override {

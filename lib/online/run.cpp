@@ -1,6 +1,7 @@
 #include "online/run.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -88,13 +89,21 @@ void Run::consume(const data::Examples& block, const RunContext& context) {
   State& state = *state_;
   if (!state.learner) state.start(block);
   const data::FeatureRows& rows = state.admit(block);
-  for (std::size_t i = 0; i < block.size(); ++i) {
-    state.learner->predict(rows.row(i), state.probabilities);
-    state.tally.add(state.probabilities, block.labels[i]);
-    state.learner->learn(state.noise.next(block.labels[i]));
-    if (state.tally.count() == state.next_point) state.add_point();
-    if (i % 1024 == 0 && context.progress)
-      context.progress(static_cast<double>(i) / static_cast<double>(block.size()));
+  // Rows are looked up ahead: passing one on just after it was put together stalls the processor
+  // for a fifth of a linear learner's round.
+  std::array<Row, 256> ahead;
+  for (std::size_t first = 0; first < block.size(); first += ahead.size()) {
+    const std::size_t count = std::min(ahead.size(), block.size() - first);
+    for (std::size_t k = 0; k < count; ++k) ahead[k] = rows.row(first + k);
+    for (std::size_t k = 0; k < count; ++k) {
+      const int label = block.labels[first + k];
+      state.learner->predict(ahead[k], state.probabilities);
+      state.tally.add(state.probabilities, label);
+      state.learner->learn(state.noise.next(label));
+      if (state.tally.count() == state.next_point) state.add_point();
+    }
+    if (context.progress)
+      context.progress(static_cast<double>(first) / static_cast<double>(block.size()));
   }
 }
 
