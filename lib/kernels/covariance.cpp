@@ -24,7 +24,7 @@ HWY_INLINE void for_each_double(std::size_t first, std::size_t n, const Body& bo
 template <std::size_t Vectors, class Tag>
 HWY_INLINE void combine_columns(Tag tag, Row x, View<const double> matrix, double* out) {
   constexpr std::size_t lanes = hn::MaxLanes(Tag{});
-  std::array<hn::Vec<Tag>, Vectors> sums;  // NOLINT(*-member-init): filled next.
+  Registers<hn::Vec<Tag>, Vectors> sums;
   sums.fill(hn::Zero(tag));
   for (std::size_t k = 0; k < x.values.size(); ++k) {
     const double* row = &matrix(x.indices[k], 0);
@@ -63,7 +63,7 @@ void subtract_outer(std::span<const double> v, View<double> matrix) {
 template <std::size_t Rows>
 HWY_INLINE void add_gram_rows(View<const double> rows, std::size_t i, View<double> gram) {
   for_each_double(0, i + Rows, [=](std::size_t j, auto tag) BELIEFBENCH_INLINED {
-    std::array<hn::Vec<decltype(tag)>, Rows> sums;  // NOLINT(*-member-init): filled next.
+    Registers<hn::Vec<decltype(tag)>, Rows> sums;
     HWY_UNROLL(8)
     for (std::size_t r = 0; r < Rows; ++r) sums[r] = hn::LoadU(tag, &gram(i + r, j));
     for (std::size_t k = 0; k < rows.rows; ++k) {

@@ -49,9 +49,9 @@ HWY_NOINLINE void multiply_tile(Left a, ConstMatrixView b, const Result& out, La
   const auto load = [&](const float* row, std::size_t v) BELIEFBENCH_INLINED {
     return v + 1 == Vectors ? last.load(row + v * width) : Whole::load(row + v * width);
   };
-  std::array<Vec, Rows * Vectors> sums;  // NOLINT(*-member-init): filled next.
+  Registers<Vec, Rows * Vectors> sums;
   HWY_UNROLL(24)
-  for (std::size_t i = 0; i < sums.size(); ++i) {
+  for (std::size_t i = 0; i < Rows * Vectors; ++i) {
     sums[i] = out.start.data != nullptr ? load(&out.start(i / Vectors, 0), i % Vectors) : splat(0);
   }
   // The result's lines arrive while the sums run.
@@ -59,7 +59,7 @@ HWY_NOINLINE void multiply_tile(Left a, ConstMatrixView b, const Result& out, La
   for (std::size_t r = 0; r < Rows; ++r) __builtin_prefetch(&out.c(r, 0), 1);
   HWY_UNROLL(2)
   for (std::size_t k = 0; k < b.rows; ++k) {
-    std::array<Vec, Vectors> right;  // NOLINT(*-member-init): filled next.
+    Registers<Vec, Vectors> right;
     HWY_UNROLL(4)
     for (std::size_t v = 0; v < Vectors; ++v) right[v] = load(&b(k, 0), v);
     HWY_UNROLL(6)
@@ -74,7 +74,7 @@ HWY_NOINLINE void multiply_tile(Left a, ConstMatrixView b, const Result& out, La
   const MatrixView c = out.c;
   const bool add_square = out.add_square;
   HWY_UNROLL(24)
-  for (std::size_t i = 0; i < sums.size(); ++i) {
+  for (std::size_t i = 0; i < Rows * Vectors; ++i) {
     float* row = &c(i / Vectors, 0);
     const std::size_t v = i % Vectors;
     const Vec sum = add_square ? hn::MulAdd(sums[i], sums[i], load(row, v)) : sums[i];

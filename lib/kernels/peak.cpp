@@ -10,18 +10,20 @@ HWY_BEFORE_NAMESPACE();
 namespace beliefbench::kernels::HWY_NAMESPACE {
 
 double multiply_add_flops(std::size_t steps) {
-  std::array<Vec, 12> chains;  // NOLINT(*-member-init): filled next.
+  constexpr std::size_t count = 12;
+  Registers<Vec, count> chains;
   HWY_UNROLL(12)
-  for (std::size_t i = 0; i < chains.size(); ++i) chains[i] = splat(static_cast<float>(i));
+  for (std::size_t i = 0; i < count; ++i) chains[i] = splat(static_cast<float>(i));
   for (std::size_t step = 0; step < steps; ++step) {
     HWY_UNROLL(12)
-    for (Vec& chain : chains) chain = hn::MulAdd(chain, splat(0.5F), splat(0.25F));
+    for (std::size_t i = 0; i < count; ++i)
+      chains[i] = hn::MulAdd(chains[i], splat(0.5F), splat(0.25F));
   }
   Vec sum = splat(0);
   HWY_UNROLL(12)
-  for (const Vec& chain : chains) sum = sum + chain;
+  for (std::size_t i = 0; i < count; ++i) sum = sum + chains[i];
   [[maybe_unused]] const volatile float kept = hn::GetLane(sum);
-  return static_cast<double>(2 * steps * chains.size() * width);
+  return static_cast<double>(2 * steps * count * width);
 }
 
 }  // namespace beliefbench::kernels::HWY_NAMESPACE

@@ -39,6 +39,24 @@ HWY_INLINE Words splat_word(std::uint32_t value) { return hn::Set(WordTag{}, val
 HWY_INLINE Vec as_floats(Words words) { return hn::BitCast(FloatTag{}, words); }
 HWY_INLINE Words as_words(Vec floats) { return hn::BitCast(WordTag{}, floats); }
 
+// Vectors for the compiler to keep in registers, unset at first. std::array will not do: its
+// members are compiled for the baseline, into which Arm's vector constructors cannot be inlined.
+template <class V, std::size_t N>
+class Registers {
+ public:
+  // A defaulted constructor would be compiled for the baseline too.
+  HWY_INLINE Registers() {}  // NOLINT(*-member-init,*-use-equals-default)
+  HWY_INLINE V& operator[](std::size_t i) { return vectors_[i]; }
+  HWY_INLINE V& back() { return vectors_[N - 1]; }
+  HWY_INLINE void fill(V value) {
+    HWY_UNROLL(16)
+    for (V& vector : vectors_) vector = value;
+  }
+
+ private:
+  V vectors_[N];  // NOLINT(*-avoid-c-arrays)
+};
+
 // Coefficients from the constant one upwards.
 template <class... Higher>
 HWY_INLINE Vec polynomial(Vec x, float constant, Higher... higher) {
@@ -113,7 +131,7 @@ HWY_INLINE float fold_lanes(Tag /*tag*/, hn::Vec<Tag> v) {
 // sum_j v[j] other(j), on the logical lanes.
 template <class Load>
 HWY_INLINE float dot_with(std::span<const float> v, const Load& other) {
-  std::array<Vec, parts> sums;  // NOLINT(*-member-init): filled next.
+  Registers<Vec, parts> sums;
   sums.fill(splat(0));
   for (std::size_t first = 0; first < v.size(); first += logical_lanes) {
     HWY_UNROLL(4)

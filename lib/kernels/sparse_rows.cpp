@@ -19,7 +19,7 @@ void add_columns(Row x, ConstMatrixView weights, std::span<float> out) {
   }
   const auto sum_rows = [&](auto last) BELIEFBENCH_INLINED {
     constexpr std::size_t end = (Vectors - 1) * width;
-    std::array<Vec, Vectors> sums;  // NOLINT(*-member-init): filled next.
+    Registers<Vec, Vectors> sums;
     HWY_UNROLL(13)
     for (std::size_t v = 0; v + 1 < Vectors; ++v) sums[v] = Whole::load(&out[v * width]);
     sums.back() = last.load(&out[end]);
