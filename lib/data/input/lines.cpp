@@ -56,8 +56,11 @@ constexpr const char* binary_problem =
 }  // namespace
 
 Lines::Lines(Input input, Notes& notes) : input_(narrow(std::move(input), notes)), notes_(&notes) {
-  if (looks_binary(input_.peek(4096))) refuse("{}: {}", input_.name(), binary_problem);
-  fill(sample_bytes);
+  constexpr std::size_t small = 4096;
+  const std::string_view start = input_.peek(small);
+  if (looks_binary(start)) refuse("{}: {}", input_.name(), binary_problem);
+  // Clearing a large buffer would take longer than reading a small file.
+  fill(start.size() < small ? small : sample_bytes);
   if (ended_ && unread_.find_first_not_of(" \t\n") == nowhere) {
     refuse("{}: the file is empty", input_.name());
   }
