@@ -25,6 +25,8 @@ set(CMAKE_INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 # Baseline instruction set everywhere: the kernels pick theirs at run time. Contraction is off so
 # that the compiler never changes a rounding.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow)
+# GCC notes an ABI change of its version 4.6 wherever an aligned type is passed by value.
+add_compile_options(-Wno-psabi)
 if(BELIEFBENCH_WERROR)
   add_compile_options(-Werror)
 endif()
