@@ -78,7 +78,9 @@ TEST_CASE("adaptive recovers from a shift that replay cannot forget") {
 
 TEST_CASE("BiMPM learns which pairs repeat a sentence") {
   const data::Stream stream{sentence_pairs(240, Rng(1)), {}, 2, {}};
-  const Given given{{"retrain-every", "80"}, {"steps", "3"}, {"batch-size", "30"}};
+  const Given given{{"retrain-every", "80"},    {"steps", "3"},
+                    {"batch-size", "30"},       {"prior-precision", "1"},
+                    {"learning-rate", "0.001"}, {"penalty", "1"}};
   const RunResult result = play("marginalize", given, stream);
   CHECK(result.metrics.at("regret") < 0.25);
   CHECK(play("marginalize", given, stream, {.threads = 2}).curve == result.curve);
