@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <tuple>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -21,19 +22,21 @@ Options conditions_of(const Result& result, std::string_view swept) {
   return conditions;
 }
 
-// By method. An option that differs only between data sets is not shown, so that a method has one
-// label across a table.
+// By method. An option that differs only between data sets or conditions is not shown, so that a
+// method has one label across a table.
 std::map<std::string, std::vector<std::string>> telling_options(const Report& report,
                                                                 std::string_view swept) {
-  std::map<std::pair<std::string, std::string>, std::vector<const Options*>> namesakes;
+  using Key = std::tuple<std::string, std::string, decltype(Options::values)>;
+  std::map<Key, std::vector<const Options*>> namesakes;
   for (const Result& result : report.results) {
-    namesakes[{result.method, result.dataset}].push_back(&result.options);
+    namesakes[{result.method, result.dataset, conditions_of(result, swept).values}].push_back(
+        &result.options);
   }
   std::map<std::string, std::vector<std::string>> telling;
   for (const auto& [key, options] : namesakes) {
-    std::vector<std::string>& names = telling[key.first];
+    std::vector<std::string>& names = telling[std::get<0>(key)];
     for (const std::string& name : varying_options(options)) {
-      if (!is_condition(name) && name != swept) add_once(names, name);
+      if (name != swept) add_once(names, name);
     }
   }
   return telling;

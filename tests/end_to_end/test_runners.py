@@ -216,3 +216,10 @@ def test_help_is_short_and_version_is_the_reports(program):
     assert max(map(len, run(program, "--help-all").stdout.splitlines())) <= 100
     version = report_of("beliefflow-lr", "--seeds", 1)["environment"]["version"]
     assert run(program, "--version").stdout.startswith(f"{program} {version}")
+
+
+def test_a_default_that_follows_the_task_does_not_rename_its_method():
+    words = ["--data", "breast-cancer", "--method", "marginalize", "--task", "multiclass,pool"]
+    table = run("bll-bandit", *words, "--preset", "paper", "--seeds", 1).stdout
+    assert "task=pool" in table
+    assert "retrain-every" not in table
