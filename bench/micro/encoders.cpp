@@ -1,6 +1,7 @@
 // The bandit's encoders on real streams, on one thread.
 #include "bandit/encoding.hpp"
 #include "core/logistic.hpp"
+#include "data/order.hpp"
 #include "nn/head.hpp"
 #include "support.hpp"
 
@@ -23,7 +24,7 @@ void add_encoder_case(const std::string& name, const Workload& load, const Work&
     const data::Stream* stream = stream_of(state, load.dataset, options);
     if (stream == nullptr) return;
     nn::Model model(bandit::make_encoder(stream->online.inputs, load.encoder), Rng(0), 1);
-    const std::vector<std::uint32_t> rows = bandit::rows_between(0, load.phase);
+    const std::vector<std::uint32_t> rows = data::row_range(0, load.phase);
     for ([[maybe_unused]] auto iteration : state)
       work(model, {stream->online.inputs, rows}, *stream);
     count_examples(state, load.phase);

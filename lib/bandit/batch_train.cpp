@@ -2,6 +2,7 @@
 #include "bandit/policies.hpp"
 #include "core/error.hpp"
 #include "core/logistic.hpp"
+#include "data/order.hpp"
 #include "nn/head.hpp"
 
 namespace beliefbench::bandit {
@@ -32,7 +33,7 @@ RunResult batch_train(const Options& options, const data::Stream& stream, const 
   const auto classify = [&](const data::Inputs& inputs) {
     Matrix features(data::size_of(inputs), model.encoder().features());
     Matrix scores(features.rows(), classes);
-    model.encode({inputs, rows_between(0, features.rows())}, features.view());
+    model.encode({inputs, data::row_range(0, features.rows())}, features.view());
     head.score(features.view(), scores.view());
     if (!std::ranges::all_of(scores.flat(), [](float score) { return std::isfinite(score); }))
       throw Diverged("a test score is not finite");

@@ -1,7 +1,5 @@
 #include "bandit/encoding.hpp"
 
-#include <numeric>
-
 namespace beliefbench::bandit {
 
 std::unique_ptr<nn::Encoder> make_encoder(const data::Inputs& inputs, const Options& options) {
@@ -14,12 +12,6 @@ void encode_with_constant(nn::Model& model, nn::Batch batch, Matrix& out) {
   const std::size_t features = model.encoder().features();
   model.encode(batch, out.reshape(batch.size(), features + 1).col_range(0, features));
   for (std::size_t r = 0; r < out.rows(); ++r) out(r, features) = 1;
-}
-
-std::vector<std::uint32_t> rows_between(std::size_t first, std::size_t end) {
-  std::vector<std::uint32_t> rows(end - first);
-  std::iota(rows.begin(), rows.end(), static_cast<std::uint32_t>(first));
-  return rows;
 }
 
 }  // namespace beliefbench::bandit

@@ -8,6 +8,5 @@ namespace beliefbench::bandit {
 std::unique_ptr<nn::Encoder> make_encoder(const data::Inputs& inputs, const Options& options);
 // Each row's features, followed by a constant 1.
 void encode_with_constant(nn::Model& model, nn::Batch batch, Matrix& out);
-std::vector<std::uint32_t> rows_between(std::size_t first, std::size_t end);
 
 }  // namespace beliefbench::bandit

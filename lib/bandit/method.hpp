@@ -22,9 +22,6 @@ std::vector<Method> methods();
 // The trivial baseline: every action is equally likely.
 Method uniform_method();
 
-// --task, which the run applies for every policy. Each catalog entry that plays rounds lists it.
-OptionSpec task_option();
-
 // Plays the stream with settled options. Throws Diverged.
 RunResult run(const Method& method, const Options& options, const data::Stream& stream,
               std::uint64_t seed, const RunContext& context = {});

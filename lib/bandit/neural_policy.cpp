@@ -8,6 +8,7 @@
 #include "bandit/policies.hpp"
 #include "bandit/shift_detector.hpp"
 #include "core/bytes.hpp"
+#include "data/order.hpp"
 
 namespace beliefbench::bandit {
 namespace {
@@ -66,7 +67,7 @@ class NeuralPolicy final : public Policy {
     // The stream ended on a retraining, whose refit is still due.
     if (history_.phase_start == history_.size() && refitted_at_ != history_.size()) begin_phase();
     Matrix features;
-    encode_with_constant(model_, {rows, rows_between(0, data::size_of(rows))}, features);
+    encode_with_constant(model_, {rows, data::row_range(0, data::size_of(rows))}, features);
     std::vector<int> classes(features.rows());
     for (std::size_t r = 0; r < classes.size(); ++r)
       classes[r] = last_layer_.classify(last_layer_.row(features.row(r)));
@@ -117,8 +118,8 @@ class NeuralPolicy final : public Policy {
     phase_end_ =
         start + std::clamp((start - history_.regime_start) / 2, shortest_phase_, longest_phase_);
     std::vector<std::uint32_t> rows =
-        rows_between(start * game_.rows_per_round(),
-                     std::min(phase_end_, game_.rounds) * game_.rows_per_round());
+        data::row_range(start * game_.rows_per_round(),
+                        std::min(phase_end_, game_.rounds) * game_.rows_per_round());
     buffered_ = start - history_.buffer_start();
     rows.insert(rows.begin(), history_.rows.end() - static_cast<std::ptrdiff_t>(buffered_),
                 history_.rows.end());

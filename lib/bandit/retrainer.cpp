@@ -1,11 +1,11 @@
 #include "bandit/retrainer.hpp"
 
-#include "bandit/encoding.hpp"
+#include "data/order.hpp"
 
 namespace beliefbench::bandit {
 
 Deck::Deck(std::size_t first, std::size_t end, const Rng& rng)
-    : cards_(rows_between(first, end)), rng_(rng) {}
+    : cards_(data::row_range(first, end)), rng_(rng) {}
 
 std::uint32_t Deck::deal() {
   if (dealt_ == cards_.size()) dealt_ = 0;

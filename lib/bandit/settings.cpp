@@ -147,8 +147,6 @@ void require_bandit_memory(const Options& options, const StreamShape& shape) {
 
 }  // namespace
 
-OptionSpec task_option() { return option_named("task"); }
-
 std::vector<OptionSpec> options_named(const std::string& names) {
   std::vector<OptionSpec> specs;
   for (const std::string& name : split(names, ' ')) specs.push_back(option_named(name));
