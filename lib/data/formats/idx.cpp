@@ -109,8 +109,11 @@ std::span<const float> IdxArray::next() {
   if (done_ == items_) return {};
   ++done_;
   if (type_ == idx_u8) {
-    for (std::size_t i = 0; i < values_.size(); ++i)
-      values_[i] = static_cast<unsigned char>(bytes_[i]);
+    const std::span<const char> bytes = bytes_;
+    const std::span<float> values = values_;
+#pragma omp simd
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] = static_cast<unsigned char>(bytes[i]);
     return values_;
   }
   const std::size_t size = idx_bytes(type_);
@@ -161,11 +164,19 @@ bool IdxReader::read(RawRows& rows) {
     refuse("{}: more classes than the limit of {}", labels_.origin().name, limits::classes);
   }
   FeatureRows& out = rows.features;
+  std::size_t size = out.values.size();
+  out.indices.resize(size + pixels.size());
+  out.values.resize(size + pixels.size());
+  const std::span<std::uint32_t> indices = out.indices;
+  const std::span<float> values = out.values;
+  // Every pixel is written and only a non-zero one kept, which needs no branch.
   for (std::uint32_t i = 0; i < pixels.size(); ++i) {
-    if (pixels[i] == 0) continue;
-    out.indices.push_back(i);
-    out.values.push_back(pixels[i]);
+    indices[size] = i;
+    values[size] = pixels[i];
+    size += std::bit_cast<std::uint32_t>(pixels[i]) << 1U != 0 ? 1 : 0;
   }
+  out.indices.resize(size);
+  out.values.resize(size);
   out.offsets.push_back(out.values.size());
   return true;
 }
