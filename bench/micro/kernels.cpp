@@ -1,6 +1,7 @@
 // Each kernel, at shapes that the models use.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <numeric>
 
@@ -102,7 +103,7 @@ void add_elementwise_cases() {
   constexpr std::size_t bimpm_weights = 522'560;
   add_kernel("adam/bimpm", count_weights, bimpm_weights, [] {
     return [g = normals(bimpm_weights), state = Matrix(3, bimpm_weights)]() mutable {
-      adam_step(1e-3F, 10, g, state.row(0), state.row(1), state.row(2));
+      adam_step(1e-3F, 10, g, {}, state.row(0), state.row(1), state.row(2));
     };
   });
   add_kernel("lstm_cell/forward/100", count_weights, 100, [] {
@@ -138,7 +139,6 @@ void add_layer_cases() {
     Floats spread = Floats(inputs * cols, 0.1F);
     Matrix draws = normal_matrix(inputs + 1, cols);
     Rng rng = Rng(0);
-    bool backwards = false;
 
     LayerBelief belief() {
       return {mean.view(), {spread.data(), inputs, cols, cols}, draws.view()};
@@ -151,13 +151,46 @@ void add_layer_cases() {
   };
   add_layer("product", [](Layer& l) { add_row_product(l.row(), l.mean.view(), l.out); });
   add_layer("outer", [](Layer& l) { add_outer(l.row(), l.step, l.mean.view()); });
-  add_layer("outer_then_product", [](Layer& l) {
-    add_outer_then_product(l.x, l.step, l.row(), l.backwards = !l.backwards, l.mean.view(), l.out);
-  });
   add_layer("draw", [](Layer& l) { draw_and_multiply(l.belief(), l.row(), l.rng, l.out); });
   add_layer("flow", [](Layer& l) { flow_layer(l.belief(), l.row(), l.step); });
   add_layer("flow_then_draw",
             [](Layer& l) { flow_then_draw(l.belief(), l.x, l.step, l.row(), l.rng, l.out); });
+}
+
+// The first layer of the bandit's MLP, padded, on a minibatch as sparse as MNIST.
+void add_sparse_batch_cases() {
+  constexpr std::size_t inputs = 784;
+  constexpr std::size_t cols = 112;
+  constexpr std::size_t examples = 64;
+  constexpr std::size_t non_zeros = 150;
+  struct Batch {
+    std::vector<std::vector<std::uint32_t>> indices;
+    Floats values = normals(non_zeros, 1e-3F);
+    Matrix weights = normal_matrix(inputs, cols);
+    Matrix dense = normal_matrix(examples, cols);
+
+    Batch() : indices(examples, all_indices(inputs)) {
+      Rng rng(0);
+      for (std::vector<std::uint32_t>& row : indices) {
+        rng.shuffle(row);
+        row.resize(non_zeros);
+        std::ranges::sort(row);
+      }
+    }
+    [[nodiscard]] std::vector<Row> rows() const {
+      std::vector<Row> all;
+      for (const std::vector<std::uint32_t>& row : indices) all.push_back({row, values});
+      return all;
+    }
+  };
+  const auto add_batch = [](const char* name, void (*call)(Batch&)) {
+    add_kernel(fmt::format("sparse_batch/{}", name), count_flops, 2 * examples * non_zeros * cols,
+               [=] { return [call, batch = Batch()]() mutable { call(batch); }; });
+  };
+  add_batch("product",
+            [](Batch& b) { add_rows_product(b.rows(), b.weights.view(), b.dense.view()); });
+  add_batch("outer",
+            [](Batch& b) { add_rows_outer(b.rows(), false, b.dense.view(), b.weights.view()); });
 }
 
 // The last layer of the MLP encoder: 65 features, padded.
@@ -186,6 +219,7 @@ void add_kernel_cases() {
   add_product_cases();
   add_elementwise_cases();
   add_layer_cases();
+  add_sparse_batch_cases();
   add_covariance_cases();
 }
 

@@ -39,6 +39,7 @@ class Adaptive final : public Retrainer {
     // A short phase earns fewer steps, so the steps per round equal the other methods'.
     const auto steps = static_cast<std::size_t>(std::ceil(
         steps_ * static_cast<double>(history.size() - history.phase_start) / full_phase_));
+    const MarginalLoss loss(learning_.last_layer, literal_);
     nn::Adam adam;
     for (std::size_t step = 0; step < steps; ++step) {
       Minibatch batch;
@@ -46,8 +47,7 @@ class Adaptive final : public Retrainer {
       batch.add(history, current, replayed - from_stale);
       batch.add(history, stale, from_stale);
       const std::span<float> gradient =
-          learning_.model.gradient({learning_.inputs, batch.rows}, rng.fork(step),
-                                   marginal_loss(learning_.last_layer, batch, literal_));
+          learning_.model.gradient({learning_.inputs, batch.rows}, rng.fork(step), loss.on(batch));
       adam.step(plan_.rate_at(step, steps), gradient, learning_.model.weights());
     }
   }

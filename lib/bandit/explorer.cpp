@@ -32,6 +32,27 @@ void Explorer::add_joint_draw(const LastLayer& layer, std::span<const Row> candi
   }
 }
 
+// A variance costs O(d^2). An action that would trail the leading mean's even with the prior's
+// variance, which no posterior's exceeds, cannot win and keeps its mean.
+void Explorer::add_deviations(const LastLayer& layer, std::span<const Row> candidates) {
+  const bool pool = candidates.size() > 1;
+  const auto deviations = [&](std::size_t action) {
+    return rule_ == Rule::ucb ? amount_ : draws_[action];
+  };
+  const auto add = [&](std::size_t action) {
+    scores_[action] += deviations(action) *
+                       std::sqrt(layer.variance(pool ? 0 : action, candidates[pool ? action : 0]));
+  };
+  const auto leader = static_cast<std::size_t>(index_of_max(scores_));
+  add(leader);
+  for (std::size_t action = 0; action < scores_.size(); ++action) {
+    if (action == leader) continue;
+    const double most = layer.most_variance(pool ? 0 : action, candidates[pool ? action : 0]);
+    if (scores_[action] + std::max(deviations(action), 0.0) * std::sqrt(most) >= scores_[leader])
+      add(action);
+  }
+}
+
 int Explorer::choose(const LastLayer& layer, std::span<const Row> candidates, std::size_t round) {
   const bool pool = candidates.size() > 1;
   scores_.resize(pool ? candidates.size() : layer.arms());
@@ -43,16 +64,11 @@ int Explorer::choose(const LastLayer& layer, std::span<const Row> candidates, st
     draws_.resize(scores_.size());
     rng_.fork(round).fill_normal(draws_);
   }
-  for (std::size_t action = 0; action < scores_.size(); ++action) {
-    const std::size_t arm = pool ? 0 : action;
-    const Row f = candidates[pool ? action : 0];
-    scores_[action] = layer.mean(arm, f);
-    if (rule_ == Rule::ucb) scores_[action] += amount_ * std::sqrt(layer.variance(arm, f));
-    if (rule_ == Rule::thompson && !pool)
-      scores_[action] += draws_[action] * std::sqrt(layer.variance(arm, f));
-    if (!std::isfinite(scores_[action]))
-      throw Diverged(fmt::format("a score is not finite in round {}", round + 1));
-  }
+  for (std::size_t action = 0; action < scores_.size(); ++action)
+    scores_[action] = layer.mean(pool ? 0 : action, candidates[pool ? action : 0]);
+  if (rule_ == Rule::ucb || (rule_ == Rule::thompson && !pool)) add_deviations(layer, candidates);
+  if (!std::ranges::all_of(scores_, [](double score) { return std::isfinite(score); }))
+    throw Diverged(fmt::format("a score is not finite in round {}", round + 1));
   if (rule_ == Rule::thompson && pool) add_joint_draw(layer, candidates);
   return index_of_max(scores_);
 }

@@ -20,6 +20,7 @@ class Explorer {
  private:
   enum class Rule : std::uint8_t { ucb, thompson, greedy, epsilon };
 
+  void add_deviations(const LastLayer& layer, std::span<const Row> candidates);
   void add_joint_draw(const LastLayer& layer, std::span<const Row> candidates);
 
   Rule rule_ = Rule::greedy;

@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/logistic.hpp"
 #include "kernels/covariance.hpp"
+#include "kernels/vector_ops.hpp"
 
 namespace beliefbench::bandit {
 namespace {
@@ -43,6 +44,11 @@ LastLayer::LastLayer(std::size_t arms, std::size_t features, const Options& opti
 double LastLayer::scale(std::size_t arm) const {
   return likelihood_ == Likelihood::real ? arms_[arm].noise_scale / (arms_[arm].noise_shape - 1)
                                          : 1;
+}
+
+double LastLayer::most_variance(std::size_t arm, Row f) const {
+  constexpr double room_for_rounding = 1.001;
+  return room_for_rounding * scale(arm) * kernels::dot(f.values, f.values) / prior_precision_;
 }
 
 int LastLayer::classify(Row f) const {
@@ -84,6 +90,11 @@ double LastLayer::newton_step(Arm& arm, ConstMatrixView features,
   Eigen::Index filled = 0;
   double count = 0;
   for (const Evidence& pull : evidence) {
+    // An arm's rows are scattered over the buffer.
+    if (constexpr std::ptrdiff_t ahead = 8; &evidence.back() - &pull >= ahead) {
+      for (std::size_t j = 0; j < features.cols; j += 16)
+        __builtin_prefetch(&features((&pull)[ahead].row, j));
+    }
     const std::span<const float> f = features.row(pull.row);
     const auto [slope, curvature] =
         derivatives(at_zero ? 0 : arm.belief.mean_at(row(f)), pull.reward);

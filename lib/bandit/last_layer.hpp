@@ -42,6 +42,8 @@ class LastLayer {
   [[nodiscard]] double variance(std::size_t arm, Row f) const {
     return scale(arm) * belief(arm).variance_at(f);
   }
+  // An upper bound on variance(), from the prior.
+  [[nodiscard]] double most_variance(std::size_t arm, Row f) const;
   // The posterior covariance is scale(arm) times belief(arm)'s. It is 1 for 0/1 rewards, and the
   // noise variance for real ones.
   [[nodiscard]] double scale(std::size_t arm) const;

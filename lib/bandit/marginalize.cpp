@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "bandit/objectives.hpp"
+#include "kernels/vector_ops.hpp"
 #include "nn/adam.hpp"
 
 namespace beliefbench::bandit {
@@ -34,23 +35,23 @@ class Marginalize final : public Retrainer {
   void retrain(const Rng& rng) override {
     const History& history = learning_.history;
     const std::size_t fresh = history.size() - history.phase_start;
-    const Floats fisher = fisher_ ? fisher_->finish() : Floats();
+    Floats stiffness = fisher_ ? fisher_->finish() : Floats();
     fisher_.reset();
     const auto beta = static_cast<float>(penalty_ * static_cast<double>(history.phase_start) /
                                          static_cast<double>(fresh));
+    kernels::scale(beta, stiffness, stiffness);
     const std::span<float> weights = learning_.model.weights();
     const Floats anchor(weights.begin(), weights.end());
 
     Deck deck(history.phase_start, history.size(), rng.fork("order"));
+    const MarginalLoss loss(learning_.last_layer, literal_);
     nn::Adam adam;
     for (std::size_t step = 0; step < steps_; ++step) {
       Minibatch batch;
       batch.add(history, deck, std::min(plan_.batch_size, fresh));
       const std::span<float> gradient =
-          learning_.model.gradient({learning_.inputs, batch.rows}, rng.fork(step),
-                                   marginal_loss(learning_.last_layer, batch, literal_));
-      if (!fisher.empty()) kernels::add_penalty_slope(beta, fisher, anchor, weights, gradient);
-      adam.step(plan_.rate_at(step, steps_), gradient, weights);
+          learning_.model.gradient({learning_.inputs, batch.rows}, rng.fork(step), loss.on(batch));
+      adam.step(plan_.rate_at(step, steps_), gradient, weights, {stiffness, anchor});
     }
   }
 

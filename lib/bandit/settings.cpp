@@ -135,7 +135,7 @@ void require_bandit_memory(const Options& options, const StreamShape& shape) {
     // Weights, gradient, Adam's moments, the anchor, and the Fisher diagonal's partial sums.
     constexpr double copies = 22;
     for (const std::size_t size : options.layers("hidden")) {
-      bytes += copies * sizeof(float) * width * static_cast<double>(size);
+      bytes += copies * sizeof(float) * width * static_cast<double>(whole_lines(size));
       width = static_cast<double>(size);
     }
   }

@@ -24,6 +24,9 @@ struct CacheAligned {
 
 using Floats = std::vector<float, CacheAligned<float>>;
 
+// A number of floats, rounded up to fill cache lines and vectors.
+constexpr std::size_t whole_lines(std::size_t floats) { return (floats + 15) / 16 * 16; }
+
 // A row-major matrix that someone else owns.
 template <class T>
 struct View {

@@ -25,5 +25,6 @@ beliefbench_layer(data USES core kernels SOURCES
   row_reader.cpp scaling_fit.cpp shift.cpp table_dataset.cpp)
 target_link_libraries(beliefbench_data PRIVATE
   ZLIB::ZLIB LibArchive::LibArchive OpenSSL::Crypto ${LIBCSV} nlohmann_json::nlohmann_json)
+target_compile_options(beliefbench_data PRIVATE -fopenmp-simd)
 # Many small files that share their headers: together they compile three times faster.
 set_target_properties(beliefbench_data PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)

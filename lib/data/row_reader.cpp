@@ -89,4 +89,18 @@ Row RowReader::read(const Inputs& inputs, std::size_t row) {
   return {indices_, values_};
 }
 
+std::span<const Row> RowReader::read(const Inputs& inputs, std::span<const std::uint32_t> rows) {
+  rows_.resize(rows.size());
+  if (const auto* table = std::get_if<FeatureRows>(&inputs)) {
+    for (std::size_t r = 0; r < rows.size(); ++r) rows_[r] = table->row(rows[r]);
+    return rows_;
+  }
+  pairs_.reshape(rows.size(), features(inputs));
+  for (std::size_t r = 0; r < rows.size(); ++r) {
+    std::ranges::copy(read(inputs, rows[r]).values, &pairs_(r, 0));
+    rows_[r] = {indices_, pairs_.row(r)};
+  }
+  return rows_;
+}
+
 }  // namespace beliefbench::data

@@ -14,14 +14,17 @@ class RowReader {
   static std::size_t features(const Inputs& inputs);
   static std::size_t pair_features(std::size_t word_width) { return measures + 2 * word_width; }
 
-  // Valid until the next call.
+  // Both are valid until the next call.
   Row read(const Inputs& inputs, std::size_t row);
+  std::span<const Row> read(const Inputs& inputs, std::span<const std::uint32_t> rows);
 
  private:
   static constexpr std::size_t measures = 16;
 
   std::vector<std::uint32_t> indices_;
   std::vector<float> values_;
+  Matrix pairs_;
+  std::vector<Row> rows_;
 };
 
 }  // namespace beliefbench::data

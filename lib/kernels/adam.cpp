@@ -11,30 +11,23 @@
 HWY_BEFORE_NAMESPACE();
 namespace beliefbench::kernels::HWY_NAMESPACE {
 
-void adam_step(float rate, int step, std::span<const float> gradient, std::span<float> first_moment,
-               std::span<float> second_moment, std::span<float> weights) {
+void adam_step(float rate, int step, std::span<const float> gradient, const Penalty& penalty,
+               std::span<float> first_moment, std::span<float> second_moment,
+               std::span<float> weights) {
   // Both bias corrections are folded into the rate and epsilon.
   const double root = std::sqrt(1 - std::pow(0.999, step));
   const auto corrected = static_cast<float>(rate * root / (1 - std::pow(0.9, step)));
   const auto epsilon = static_cast<float>(1e-8 * root);
   for_each_vector(weights.size(), [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
-    const Vec g = at.load(&gradient[i]);
+    const Vec w = at.load(&weights[i]);
+    Vec g = at.load(&gradient[i]);
+    if (!penalty.stiffness.empty())
+      g = hn::MulAdd(at.load(&penalty.stiffness[i]), w - at.load(&penalty.anchor[i]), g);
     const Vec m = hn::MulAdd(splat(0.9F), at.load(&first_moment[i]), splat(0.1F) * g);
     const Vec v = hn::MulAdd(splat(0.999F), at.load(&second_moment[i]), splat(0.001F) * g * g);
     at.store(m, &first_moment[i]);
     at.store(v, &second_moment[i]);
-    at.store(
-        hn::NegMulAdd(splat(corrected), m / (hn::Sqrt(v) + splat(epsilon)), at.load(&weights[i])),
-        &weights[i]);
-  });
-}
-
-void add_penalty_slope(float strength, std::span<const float> fisher, std::span<const float> anchor,
-                       std::span<const float> weights, std::span<float> gradient) {
-  for_each_vector(weights.size(), [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
-    const Vec moved = at.load(&weights[i]) - at.load(&anchor[i]);
-    at.store(hn::MulAdd(splat(strength) * at.load(&fisher[i]), moved, at.load(&gradient[i])),
-             &gradient[i]);
+    at.store(hn::NegMulAdd(splat(corrected), m / (hn::Sqrt(v) + splat(epsilon)), w), &weights[i]);
   });
 }
 
@@ -45,15 +38,11 @@ HWY_AFTER_NAMESPACE();
 namespace beliefbench::kernels {
 
 HWY_EXPORT(adam_step);
-void adam_step(float rate, int step, std::span<const float> gradient, std::span<float> first_moment,
-               std::span<float> second_moment, std::span<float> weights) {
-  HWY_DYNAMIC_DISPATCH(adam_step)(rate, step, gradient, first_moment, second_moment, weights);
-}
-
-HWY_EXPORT(add_penalty_slope);
-void add_penalty_slope(float strength, std::span<const float> fisher, std::span<const float> anchor,
-                       std::span<const float> weights, std::span<float> gradient) {
-  HWY_DYNAMIC_DISPATCH(add_penalty_slope)(strength, fisher, anchor, weights, gradient);
+void adam_step(float rate, int step, std::span<const float> gradient, const Penalty& penalty,
+               std::span<float> first_moment, std::span<float> second_moment,
+               std::span<float> weights) {
+  HWY_DYNAMIC_DISPATCH(adam_step)(rate, step, gradient, penalty, first_moment, second_moment,
+                                  weights);
 }
 
 }  // namespace beliefbench::kernels

@@ -34,12 +34,13 @@ HWY_INLINE void flow_row(std::size_t n, const float* draws, float factor, const 
   });
 }
 
-void flow_weights(std::span<const float> draws, std::span<const float> steps, bool non_expansive,
-                  std::span<float> mean, std::span<float> spread) {
+void flow_weights(std::span<const float> draws, float factor, std::span<const float> steps,
+                  bool non_expansive, const std::span<float>& mean,
+                  const std::span<float>& spread) {
   if (non_expansive) {
-    flow_row<true>(draws.size(), draws.data(), 1, steps.data(), mean.data(), spread.data());
+    flow_row<true>(draws.size(), draws.data(), factor, steps.data(), mean.data(), spread.data());
   } else {
-    flow_row<false>(draws.size(), draws.data(), 1, steps.data(), mean.data(), spread.data());
+    flow_row<false>(draws.size(), draws.data(), factor, steps.data(), mean.data(), spread.data());
   }
 }
 
@@ -144,9 +145,10 @@ HWY_AFTER_NAMESPACE();
 namespace beliefbench::kernels {
 
 HWY_EXPORT(flow_weights);
-void flow_weights(std::span<const float> draws, std::span<const float> steps, bool non_expansive,
-                  std::span<float> mean, std::span<float> spread) {
-  HWY_DYNAMIC_DISPATCH(flow_weights)(draws, steps, non_expansive, mean, spread);
+void flow_weights(std::span<const float> draws, float factor, std::span<const float> steps,
+                  bool non_expansive, const std::span<float>& mean,
+                  const std::span<float>& spread) {
+  HWY_DYNAMIC_DISPATCH(flow_weights)(draws, factor, steps, non_expansive, mean, spread);
 }
 
 HWY_EXPORT(draw_and_multiply);

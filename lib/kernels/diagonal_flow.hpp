@@ -15,9 +15,10 @@ namespace beliefbench::kernels {
 
 inline constexpr float least_spread = 1e-8F;
 
-// One flow for each element.
-void flow_weights(std::span<const float> draws, std::span<const float> steps, bool non_expansive,
-                  std::span<float> mean, std::span<float> spread);
+// One flow for each element, by `factor` times its step. Spans beyond the argument registers go
+// by reference: the dispatch would copy them on the stack, which stalls so short a kernel.
+void flow_weights(std::span<const float> draws, float factor, std::span<const float> steps,
+                  bool non_expansive, const std::span<float>& mean, const std::span<float>& spread);
 
 // A layer's belief, stored by input, with a multiple of 16 columns. Only the rows of non-zero
 // inputs are drawn and moved, which is exact. Row k of `draws` belongs to the k-th of them,

@@ -1,6 +1,7 @@
 #include "kernels/sparse_rows.hpp"
 
 #include <algorithm>
+#include <vector>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/sparse_rows.cpp"
@@ -11,92 +12,145 @@
 HWY_BEFORE_NAMESPACE();
 namespace beliefbench::kernels::HWY_NAMESPACE {
 
-// The sums of up to 13 vectors of columns stay in registers while the rows go by.
-template <std::size_t Vectors = 13>
-void add_columns(Row x, ConstMatrixView weights, std::span<float> out) {
-  if constexpr (Vectors > 1) {
-    if (out.size() <= (Vectors - 1) * width) return add_columns<Vectors - 1>(x, weights, out);
+// This many vectors of columns stay in registers while the rows go by.
+constexpr std::size_t most_vectors = 14;
+
+// Calls panel(first column, vectors, access to the last vector), with `vectors` a constant.
+template <std::size_t Vectors = most_vectors, class Visit>
+HWY_INLINE void for_each_panel(std::size_t first, std::size_t end, const Visit& panel) {
+  constexpr std::integral_constant<std::size_t, Vectors> vectors;
+  for (; first + Vectors * width <= end; first += Vectors * width) panel(first, vectors, Whole{});
+  if (end - first > (Vectors - 1) * width) {
+    panel(first, vectors, Tail{(end - first) % width});
+  } else if constexpr (Vectors > 1) {
+    for_each_panel<Vectors - 1>(first, end, panel);
   }
-  const auto sum_rows = [&](auto last) BELIEFBENCH_INLINED {
-    constexpr std::size_t end = (Vectors - 1) * width;
-    Registers<Vec, Vectors> sums;
-    HWY_UNROLL(13)
-    for (std::size_t v = 0; v + 1 < Vectors; ++v) sums[v] = Whole::load(&out[v * width]);
-    sums.back() = last.load(&out[end]);
-    for (std::size_t k = 0; k < x.values.size(); ++k) {
-      const float* row = &weights(x.indices[k], 0);
-      const Vec value = splat(x.values[k]);
-      HWY_UNROLL(13)
-      for (std::size_t v = 0; v + 1 < Vectors; ++v) {
-        sums[v] = hn::MulAdd(value, Whole::load(row + v * width), sums[v]);
-      }
-      sums.back() = hn::MulAdd(value, last.load(row + end), sums.back());
+}
+
+// The entries of a row that are still to be added.
+struct Entries {
+  const std::uint32_t* index;
+  const std::uint32_t* end;
+  const float* value;
+
+  explicit Entries(Row x)
+      : index(x.indices.data()), end(index + x.values.size()), value(x.values.data()) {}
+  [[nodiscard]] bool next_is_below(std::size_t input) const {
+    return index != end && *index < input;
+  }
+};
+
+// A panel of one row of a dense matrix, in registers.
+template <std::size_t Vectors, class Last>
+struct Panel {
+  Last last;
+  Registers<Vec, Vectors> held = {};
+
+  // Calls body(register, offset in the row, access).
+  template <class Body>
+  HWY_INLINE void each(const Body& body) {
+    HWY_UNROLL(14)
+    for (std::size_t v = 0; v + 1 < Vectors; ++v) body(held[v], v * width, Whole{});
+    body(held.back(), (Vectors - 1) * width, last);
+  }
+  HWY_INLINE void load(const float* row) {
+    each([=](Vec& v, std::size_t j, auto at) BELIEFBENCH_INLINED { v = at.load(row + j); });
+  }
+};
+
+// Each operation takes row r's entries below input `until`, and returns the rest.
+struct Product {
+  ConstMatrixView weights;
+  MatrixView out;
+
+  template <class Held>
+  HWY_INLINE Entries operator()(Held sums, std::size_t first, std::size_t r, Entries x,
+                                std::size_t until) const {
+    float* const result = &out(r, first);
+    sums.load(result);
+    while (x.next_is_below(until)) {
+      const float* row = &weights(*x.index++, first);
+      const Vec value = splat(*x.value++);
+      sums.each([&](Vec& sum, std::size_t j, auto at)
+                    BELIEFBENCH_INLINED { sum = hn::MulAdd(value, at.load(row + j), sum); });
     }
-    HWY_UNROLL(13)
-    for (std::size_t v = 0; v + 1 < Vectors; ++v) Whole::store(sums[v], &out[v * width]);
-    last.store(sums.back(), &out[end]);
-  };
-  if (out.size() == Vectors * width) {
-    sum_rows(Whole{});
-  } else {
-    sum_rows(Tail{out.size() % width});
+    sums.each([&](Vec& sum, std::size_t j, auto at)
+                  BELIEFBENCH_INLINED { at.store(sum, result + j); });
+    return x;
   }
-}
+};
 
-void add_row_product(Row x, ConstMatrixView weights, std::span<float> out) {
-  for (std::size_t j = 0; j < out.size(); j += 13 * width) {
-    const std::size_t cols = std::min(13 * width, out.size() - j);
-    add_columns(x, weights.col_range(j, cols), out.subspan(j, cols));
-  }
-}
+struct Outer {
+  MatrixView weights;
+  ConstMatrixView steps;
+  bool square_x;
 
-void add_outer(Row x, std::span<const float> step, MatrixView weights) {
-  for (std::size_t k = 0; k < x.values.size(); ++k) {
-    float* row = &weights(x.indices[k], 0);
-    const float value = x.values[k];
-    for_each_vector(step.size(), [=](std::size_t j, auto at) BELIEFBENCH_INLINED {
-      at.store(hn::MulAdd(splat(value), at.load(&step[j]), at.load(row + j)), row + j);
-    });
-  }
-}
-
-template <std::size_t Rows>
-HWY_INLINE void update_and_add_rows(std::span<const float> earlier, std::span<const float> step,
-                                    Row x, std::size_t first, MatrixView weights,
-                                    std::span<float> out) {
-  std::array<float*, Rows> rows{};
-  std::array<float, Rows> before{};
-  std::array<float, Rows> now{};
-  HWY_UNROLL(4)
-  for (std::size_t r = 0; r < Rows; ++r) {
-    rows[r] = &weights(x.indices[first + r], 0);
-    before[r] = earlier[first + r];
-    now[r] = x.values[first + r];
-  }
-  for_each_vector(out.size(), [=](std::size_t j, auto at) BELIEFBENCH_INLINED {
-    const Vec change = at.load(&step[j]);
-    Vec sum = at.load(&out[j]);
-    HWY_UNROLL(4)
-    for (std::size_t r = 0; r < Rows; ++r) {
-      const Vec weight = hn::MulAdd(splat(before[r]), change, at.load(rows[r] + j));
-      at.store(weight, rows[r] + j);
-      sum = hn::MulAdd(splat(now[r]), weight, sum);
+  template <class Held>
+  HWY_INLINE Entries operator()(Held step, std::size_t first, std::size_t r, Entries x,
+                                std::size_t until) const {
+    step.load(&steps(r, first));
+    while (x.next_is_below(until)) {
+      float* row = &weights(*x.index++, first);
+      Vec value = splat(*x.value++);
+      if (square_x) value = value * value;
+      step.each([&](Vec& change, std::size_t j, auto at) BELIEFBENCH_INLINED {
+        at.store(hn::MulAdd(value, change, at.load(row + j)), row + j);
+      });
     }
-    at.store(sum, &out[j]);
+    return x;
+  }
+};
+
+template <std::size_t Vectors, class Operation, class Last>
+HWY_NOINLINE void visit_block(std::span<Entries> rows, std::size_t until, std::size_t first,
+                              const Operation& shared, Last last) {
+  const Operation operation = shared;  // A copy that no store can change stays in registers.
+  constexpr std::size_t ahead = 3;
+  for (std::size_t r = 0; r < rows.size(); ++r) {
+    // A batch's rows lie anywhere in memory, so their entries are asked for early.
+    if (r + ahead < rows.size()) {
+      __builtin_prefetch(rows[r + ahead].index);
+      __builtin_prefetch(rows[r + ahead].value);
+    }
+    if (!rows[r].next_is_below(until)) continue;
+    const Entries rest = rows[r] = operation(Panel<Vectors, Last>{last}, first, r, rows[r], until);
+    HWY_UNROLL(2)
+    for (const std::ptrdiff_t distance : {15, 31}) {
+      __builtin_prefetch(rest.index + std::min(distance, rest.end - rest.index), 0, 2);
+      __builtin_prefetch(rest.value + std::min(distance, rest.end - rest.index), 0, 2);
+    }
+  }
+}
+
+// The second-level cache feeds the registers at half their speed at best. So all rows go through
+// one block of the weights, which fits the first level, before any goes on to the next.
+template <class Operation>
+void visit_blocks(std::span<const Row> x, std::size_t cols, const Operation& operation) {
+  constexpr std::size_t block_floats = std::size_t{width < 16 ? 28 : 42} * 256;
+  constexpr std::size_t entries_worth_a_visit = 8;
+  const std::size_t inputs = operation.weights.rows;
+  std::size_t entries = 0;
+  for (const Row row : x) entries += row.values.size();
+  std::size_t blocks = hwy::DivCeil(inputs * std::min(cols, most_vectors * width), block_floats);
+  if (x.size() == 1 || entries < entries_worth_a_visit * blocks * x.size()) blocks = 1;
+
+  thread_local std::vector<Entries> rests;
+  for_each_panel(0, cols, [&](std::size_t first, auto vectors, auto last) BELIEFBENCH_INLINED {
+    rests.clear();
+    for (const Row row : x) rests.emplace_back(row);
+    for (std::size_t block = 1; block < blocks; ++block)
+      visit_block<vectors>(rests, inputs * block / blocks, first, operation, last);
+    visit_block<vectors>(rests, inputs, first, operation, last);
   });
 }
 
-void add_outer_then_product(std::span<const float> earlier, std::span<const float> step, Row x,
-                            bool backwards, MatrixView weights, std::span<float> out) {
-  constexpr std::size_t group = 4;
-  const std::size_t groups = earlier.size() / group;
-  for (std::size_t g = 0; g < groups; ++g) {
-    update_and_add_rows<group>(earlier, step, x, group * (backwards ? groups - 1 - g : g), weights,
-                               out);
-  }
-  for (std::size_t k = groups * group; k < earlier.size(); ++k) {
-    update_and_add_rows<1>(earlier, step, x, k, weights, out);
-  }
+void add_rows_product(std::span<const Row> x, ConstMatrixView weights, MatrixView out) {
+  visit_blocks(x, out.cols, Product{weights, out});
+}
+
+void add_rows_outer(std::span<const Row> x, bool square_x, ConstMatrixView steps,
+                    MatrixView weights) {
+  visit_blocks(x, steps.cols, Outer{weights, steps, square_x});
 }
 
 void add_squared_row_product(Row x, ConstMatrixView weights, std::span<float> out) {
@@ -125,20 +179,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace beliefbench::kernels {
 
-HWY_EXPORT(add_row_product);
-void add_row_product(Row x, ConstMatrixView weights, std::span<float> out) {
-  HWY_DYNAMIC_DISPATCH(add_row_product)(x, weights, out);
+HWY_EXPORT(add_rows_product);
+void add_rows_product(std::span<const Row> x, ConstMatrixView weights, MatrixView out) {
+  HWY_DYNAMIC_DISPATCH(add_rows_product)(x, weights, out);
 }
 
-HWY_EXPORT(add_outer);
-void add_outer(Row x, std::span<const float> step, MatrixView weights) {
-  HWY_DYNAMIC_DISPATCH(add_outer)(x, step, weights);
-}
-
-HWY_EXPORT(add_outer_then_product);
-void add_outer_then_product(std::span<const float> earlier, std::span<const float> step, Row x,
-                            bool backwards, MatrixView weights, std::span<float> out) {
-  HWY_DYNAMIC_DISPATCH(add_outer_then_product)(earlier, step, x, backwards, weights, out);
+HWY_EXPORT(add_rows_outer);
+void add_rows_outer(std::span<const Row> x, bool square_x, ConstMatrixView steps,
+                    MatrixView weights) {
+  HWY_DYNAMIC_DISPATCH(add_rows_outer)(x, square_x, steps, weights);
 }
 
 HWY_EXPORT(add_squared_row_product);

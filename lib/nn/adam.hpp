@@ -8,10 +8,11 @@ namespace beliefbench::nn {
 // Adam's state for one vector of weights.
 class Adam {
  public:
-  void step(float rate, std::span<const float> gradient, std::span<float> weights) {
+  void step(float rate, std::span<const float> gradient, std::span<float> weights,
+            const kernels::Penalty& penalty = {}) {
     first_moment_.resize(weights.size());
     second_moment_.resize(weights.size());
-    kernels::adam_step(rate, ++steps_, gradient, first_moment_, second_moment_, weights);
+    kernels::adam_step(rate, ++steps_, gradient, penalty, first_moment_, second_moment_, weights);
   }
 
  private:

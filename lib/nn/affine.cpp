@@ -11,8 +11,11 @@ namespace beliefbench::nn {
 using kernels::Into;
 
 void Block::initialise(std::span<float> flat, float bound, Rng& rng) const {
-  rng.fill_uniform(values(flat));
-  for (float& value : values(flat)) value = bound * (2 * value - 1);
+  Matrix draws(rows, cols);
+  rng.fill_uniform(draws.flat());
+  for (std::size_t r = 0; r < rows; ++r) {
+    for (std::size_t c = 0; c < cols; ++c) in(flat)(r, c) = bound * (2 * draws(r, c) - 1);
+  }
 }
 
 void Gradient::add(const Block& block, ConstMatrixView x, ConstMatrixView d) const {

@@ -14,14 +14,13 @@ struct Block {
   std::size_t offset = 0;
   std::size_t rows = 0;
   std::size_t cols = 0;
+  std::size_t stride = 0;
 
   template <class T>
   [[nodiscard]] View<T> in(std::span<T> flat) const {
-    return {flat.data() + offset, rows, cols, cols};
+    return {flat.data() + offset, rows, cols, stride};
   }
-  [[nodiscard]] std::span<float> values(std::span<float> flat) const {
-    return flat.subspan(offset, rows * cols);
-  }
+  [[nodiscard]] Block first_cols(std::size_t count) const { return {offset, rows, count, stride}; }
   // Uniform within +-bound.
   void initialise(std::span<float> flat, float bound, Rng& rng) const;
 };
@@ -30,8 +29,8 @@ struct Block {
 class Layout {
  public:
   Block add(std::size_t rows, std::size_t cols) {
-    const Block block{size_, rows, cols};
-    size_ += (rows * cols + 15) / 16 * 16;
+    const Block block{size_, rows, cols, cols};
+    size_ += whole_lines(rows * cols);
     return block;
   }
   [[nodiscard]] std::size_t size() const { return size_; }

@@ -10,7 +10,7 @@
 namespace beliefbench::nn {
 
 void Matching::initialise(std::span<float> weights, Rng& rng) const {
-  const std::span<float> own = weights_.values(weights);
+  const std::span<float> own = weights.subspan(weights_.offset, weights_.rows * weights_.cols);
   rng.fill_normal(own);
   kernels::scale(std::sqrt(2 / static_cast<float>(weights_.cols)), own, own);
 }

@@ -42,16 +42,19 @@ Model::Model(std::unique_ptr<Encoder> encoder, const Rng& rng, int threads)
 }
 
 void Model::encode(Batch batch, MatrixView out) {
-  // Large pieces let an encoder share work between examples, at a cost in memory. Each takes
-  // every n-th example, which balances them when the stream's examples grow longer.
+  // Large pieces let an encoder share work between examples, at a cost in memory. The threads take
+  // turns within a stretch of the batch, which balances them when its examples grow longer.
   constexpr std::size_t most_examples = 4096;
-  const std::size_t pieces = std::min(
-      batch.size(), parts_of(batch.size(), most_examples * workers_.size()) * workers_.size());
-  in_parallel(pieces, threads(), [&](std::size_t piece, std::size_t thread) {
+  const std::size_t turns = workers_.size();
+  const std::size_t stretches = parts_of(batch.size(), most_examples * turns);
+  in_parallel(stretches * turns, threads(), [&](std::size_t piece, std::size_t thread) {
+    const std::size_t first = batch.size() * (piece / turns) / stretches + piece % turns;
+    const std::size_t end = batch.size() * (piece / turns + 1) / stretches;
     std::vector<std::uint32_t> rows;
-    for (std::size_t k = piece; k < batch.size(); k += pieces) rows.push_back(batch.rows[k]);
+    for (std::size_t k = first; k < end; k += turns) rows.push_back(batch.rows[k]);
+    if (rows.empty()) return;
     workers_[thread].encoder->encode(weights_, {batch.inputs, rows},
-                                     {&out(piece, 0), rows.size(), out.cols, out.stride * pieces});
+                                     {&out(first, 0), rows.size(), out.cols, out.stride * turns});
   });
 }
 

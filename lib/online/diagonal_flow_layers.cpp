@@ -1,13 +1,34 @@
 // A mean and a spread for each weight, moved by the diagonal belief flow.
+#include <algorithm>
 #include <utility>
 
 #include "kernels/diagonal_flow.hpp"
 #include "kernels/sparse_rows.hpp"
+#include "kernels/vector_ops.hpp"
 #include "online/layers.hpp"
 #include "online/settings.hpp"
 
 namespace beliefbench::online {
 namespace {
+
+// An update that waits for the layer's next forward pass. If that has the same non-zero inputs,
+// as dense data always does, one pass over the weights serves both.
+struct PendingUpdate {
+  bool waiting = false;
+  std::vector<std::uint32_t> indices;
+  std::vector<float> values;
+  Floats step;
+
+  void hold(Row x, std::span<const float> descent, float rate) {
+    waiting = true;
+    indices.assign(x.indices.begin(), x.indices.end());
+    values.assign(x.values.begin(), x.values.end());
+    step.resize(descent.size());
+    kernels::scale(rate, descent, step);
+  }
+  [[nodiscard]] bool fits(Row x) const { return waiting && std::ranges::equal(indices, x.indices); }
+  [[nodiscard]] Row row() const { return {indices, values}; }
+};
 
 class DiagonalFlowLayers final : public Layers {
  public:
@@ -79,7 +100,7 @@ class DiagonalFlowLayers final : public Layers {
   };
 
   kernels::LayerBelief belief(Layer& own) const {
-    const std::size_t cols = padded(own.outputs);
+    const std::size_t cols = whole_lines(own.outputs);
     const std::size_t rows = own.mean.size() / cols;
     return {{own.mean.data(), rows, cols, cols},
             {own.spread.data(), rows, cols, cols},
@@ -94,7 +115,7 @@ class DiagonalFlowLayers final : public Layers {
 
   void grow(std::size_t layer, std::size_t inputs) {
     Layer& own = layers_[layer];
-    grow_with_normals(own.mean, inputs * padded(own.outputs), mean_std_[layer](inputs),
+    grow_with_normals(own.mean, inputs * whole_lines(own.outputs), mean_std_[layer](inputs),
                       rng_.fork("weights").fork(layer));
     own.spread.resize(own.mean.size(), prior_std_);
   }

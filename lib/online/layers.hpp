@@ -12,10 +12,8 @@
 
 namespace beliefbench::online {
 
-// Outputs are padded to whole vectors; the extra ones are never read and have no gradient.
-constexpr std::size_t padded(std::size_t outputs) { return (outputs + 15) / 16 * 16; }
-
-// All layers' weights, stored by input. Input 0 of each layer is its bias. Every `out` is added to.
+// All layers' weights, stored by input. Input 0 of each layer is its bias. Every `out` is added to,
+// and padded to whole_lines(); the extra outputs are never read and have no gradient.
 class Layers {
  public:
   Layers() = default;
@@ -60,19 +58,6 @@ class InitialStd {
 
  private:
   std::optional<float> std_;
-};
-
-// An update that waits for the layer's next forward pass. If that has the same non-zero inputs,
-// as dense data always does, one pass over the weights serves both.
-struct PendingUpdate {
-  bool waiting = false;
-  std::vector<std::uint32_t> indices;
-  std::vector<float> values;
-  std::vector<float> step;
-
-  void hold(Row x, std::span<const float> descent, float rate);
-  [[nodiscard]] bool fits(Row x) const;
-  [[nodiscard]] Row row() const { return {indices, values}; }
 };
 
 }  // namespace beliefbench::online

@@ -38,49 +38,55 @@ class DiagonalFlowLearner final : public LinearLearner {
 
   void mean_scores(Row x, std::span<float> scores) override { score(x, mean_, scores); }
 
-  // Rows are short, so draws are made in bulk and handed out.
-  void take_draws(std::size_t count) {
-    if (count > unused_.size()) {
-      supply_.resize(std::max<std::size_t>(count, 1024));
+  // Rows are short, so draws are made in bulk and handed out. Each output's may be read on to the
+  // end of a vector.
+  void take_draws(std::size_t inputs) {
+    const std::size_t count = inputs * outputs();
+    if (count + whole_lines(1) > unused_.size()) {
+      supply_.resize(std::max<std::size_t>(count + whole_lines(1), 1024));
       rng_.fill_normal(supply_);
       unused_ = supply_;
     }
-    draws_ = unused_.first(count);
+    draws_ = {unused_.data(), outputs(), whole_lines(inputs), inputs};
     unused_ = unused_.subspan(count);
   }
 
   void round_scores(Row x, std::span<float> scores) override {
-    const std::size_t n = outputs();
-    take_draws(inputs_of(x) * n);
-    gathered_.reshape(3, draws_.size());
-    const MatrixView gathered = gathered_.view();
-    for (std::size_t o = 0; o < n; ++o) {
+    take_draws(std::max<std::size_t>(inputs_of(x), 1));
+    const MatrixView gathered = gathered_.reshape(3 * outputs(), draws_.cols);
+    for_each_output([&](std::size_t o, auto n) {
+      float* const values = &gathered(3 * o, 0);
+      float* const means = &gathered(3 * o + 1, 0);
+      float* const spreads = &gathered(3 * o + 2, 0);
+      const float* const draws = &draws_(o, 0);
+      // The lanes after the last input are flowed too, and then ignored.
+      for (float* row : {values, means, spreads})
+        std::fill_n(row + gathered.cols - whole_lines(1), whole_lines(1), 1.0F);
       float sum = 0;
-      std::size_t at = o;
+      float other = 0;
+      std::size_t k = 0;
       for_each_input(x, [&](std::size_t input, float value) {
-        const float mean = gathered(0, at) = mean_[input * n + o];
-        const float spread = gathered(1, at) = spread_[input * n + o];
-        sum += value * (mean + spread * draws_[at]);
-        at += n;
+        const float mean = means[k] = mean_[input * n + o];
+        const float spread = spreads[k] = spread_[input * n + o];
+        values[k] = value;
+        sum = std::exchange(other, sum + value * (mean + spread * draws[k++]));
       });
-      scores[o] = sum;
-    }
+      scores[o] = sum + other;
+    });
   }
 
   void update(Row x, int /*label*/, std::span<const float> residuals) override {
     const float rate = schedule_.next();
-    const std::span<float> mean = gathered_.row(0);
-    const std::span<float> spread = gathered_.row(1);
-    const std::span<float> steps = gathered_.row(2);
-    std::size_t at = 0;
-    for_each_weight(x, [&](std::size_t /*i*/, std::size_t o, float value) {
-      steps[at++] = rate * residuals[o] * value;
-    });
-    kernels::flow_weights(draws_, steps, non_expansive_, mean, spread);
-    at = 0;
-    for_each_weight(x, [&](std::size_t i, std::size_t /*o*/, float /*value*/) {
-      mean_[i] = mean[at];
-      spread_[i] = spread[at++];
+    for_each_output([&](std::size_t o, auto n) {
+      const std::span<float> means = gathered_.row(3 * o + 1);
+      const std::span<float> spreads = gathered_.row(3 * o + 2);
+      kernels::flow_weights(draws_.row(o), rate * residuals[o], gathered_.row(3 * o),
+                            non_expansive_, means, spreads);
+      std::size_t k = 0;
+      for_each_input(x, [&](std::size_t input, float /*value*/) {
+        mean_[input * n + o] = means[k];
+        spread_[input * n + o] = spreads[k++];
+      });
     });
   }
 
@@ -101,8 +107,8 @@ class DiagonalFlowLearner final : public LinearLearner {
   Floats spread_;
   Floats supply_;
   std::span<const float> unused_;
-  std::span<const float> draws_;
-  Matrix gathered_;  // The round's means, spreads and steps.
+  ConstMatrixView draws_;
+  Matrix gathered_;  // For each output, three rows: the round's inputs, means and spreads.
 };
 
 class SphericalFlowLearner final : public LinearLearner {

@@ -19,7 +19,7 @@ std::vector<std::size_t> layer_outputs(const Options& options, int classes) {
 void require_network_memory(std::size_t features, const std::vector<std::size_t>& outputs) {
   double weights = 0;
   for (const std::size_t size : outputs) {
-    weights += static_cast<double>(features + 1) * static_cast<double>(padded(size));
+    weights += static_cast<double>(features + 1) * static_cast<double>(whole_lines(size));
     features = size;
   }
   // A belief has a mean, a spread and a draw for each weight.
@@ -35,7 +35,7 @@ Network::Network(const Options& options, int classes, const Rng& rng, LayersFact
       rng_(rng.fork("units")),
       layers_(make_layers(layer_outputs(options, classes), options, rng)) {
   for (const std::size_t size : layer_outputs(options, classes)) {
-    const Floats zeros(padded(size));
+    const Floats zeros(whole_lines(size));
     stages_.push_back({size, {}, zeros, zeros, zeros});
   }
 }

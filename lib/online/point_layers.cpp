@@ -1,8 +1,9 @@
 // One value for each weight: SGD, dropout and Langevin.
 #include <optional>
-#include <utility>
 
 #include "kernels/sparse_rows.hpp"
+#include "kernels/vector_ops.hpp"
+#include "online/deferred_updates.hpp"
 #include "online/layers.hpp"
 #include "online/lazy_noise.hpp"
 #include "online/settings.hpp"
@@ -17,7 +18,7 @@ class PointLayers final : public Layers {
         initial_std_(outputs.size(), {options, "prior-std"}),
         initial_(rng.fork("weights")) {
     for (std::size_t l = 0; l < outputs.size(); ++l) {
-      layers_[l].cols = padded(outputs[l]);
+      layers_[l].cols = whole_lines(outputs[l]);
       if (options.has("temperature")) {
         layers_[l].noise.emplace(options.real("temperature"), rng.fork("noise").fork(l));
       }
@@ -28,29 +29,29 @@ class PointLayers final : public Layers {
   void widen(std::size_t inputs) override { grow(0, inputs); }
 
   void forward(std::size_t layer, Row x, std::span<float> out) override {
-    Layer& own = layers_[layer];
-    if (!own.pending.fits(x)) return mean_forward(layer, x, out);
-    if (own.noise) own.noise->pay(x, own.view());
-    own.pending.waiting = false;
-    own.backwards = !own.backwards;
-    kernels::add_outer_then_product(own.pending.values, own.pending.step, x, own.backwards,
-                                    own.view(), out);
+    mean_forward(layer, x, out);
   }
 
   void backward(std::size_t layer, Row x, std::span<const float> descent, float rate,
                 std::span<float> input_descent) override {
     Layer& own = layers_[layer];
-    kernels::row_dots(x.indices.first(input_descent.size()), own.view(), descent, input_descent);
-    own.pending.hold(x, descent, rate);
+    if (layer == 0 && own.is_dense(x)) {
+      own.deferred.add(x.values, descent, rate, own.view());
+    } else {
+      kernels::row_dots(x.indices.first(input_descent.size()), own.view(), descent, input_descent);
+      step_.resize(descent.size());
+      kernels::scale(rate, descent, step_);
+      kernels::add_outer(x, step_, own.view());
+    }
     if (own.noise) own.noise->accrue(rate);
   }
 
   void mean_forward(std::size_t layer, Row x, std::span<float> out) override {
     Layer& own = layers_[layer];
-    if (std::exchange(own.pending.waiting, false))
-      kernels::add_outer(own.pending.row(), own.pending.step, own.view());
+    if (!own.is_dense(x)) own.deferred.apply(own.view());
     if (own.noise) own.noise->pay(x, own.view());
     kernels::add_row_product(x, own.view(), out);
+    own.deferred.add_effect(x.values, out);
   }
 
  private:
@@ -58,14 +59,15 @@ class PointLayers final : public Layers {
     std::optional<LazyNoise> noise;
     std::size_t cols = 0;
     Floats weights;
-    PendingUpdate pending;
-    bool backwards = false;
+    DeferredUpdates deferred;
 
     MatrixView view() { return {weights.data(), weights.size() / cols, cols, cols}; }
+    [[nodiscard]] bool is_dense(Row x) const { return x.values.size() * cols == weights.size(); }
   };
 
   void grow(std::size_t layer, std::size_t inputs) {
     Layer& own = layers_[layer];
+    own.deferred.apply(own.view());
     grow_with_normals(own.weights, inputs * own.cols, initial_std_[layer](inputs),
                       initial_.fork(layer));
     if (own.noise) own.noise->widen(inputs);
@@ -74,6 +76,7 @@ class PointLayers final : public Layers {
   std::vector<Layer> layers_;
   std::vector<InitialStd> initial_std_;
   Rng initial_;
+  Floats step_;
 };
 
 }  // namespace

@@ -103,8 +103,9 @@ TEST_CASE("the retraining objectives match finite differences") {
   const std::string objective = GENERATE("reflected", "literal", "at the mean");
   const Pulls pulls(8, 5);
   LastLayer layer(2, 5, likelihood, 1, 1);
+  layer.refit(0, pulls.features.view(), std::span(pulls.evidence).first(3));
   layer.refit(1, pulls.features.view(), pulls.evidence);
-  const Minibatch batch{{0, 1, 2}, {1, 1, 1}, {1, 0, 1}};
+  const Minibatch batch{{0, 1, 2}, {1, 0, 1}, {1, 0, 0}};
   Rng rng(1);
   Matrix features = normal_matrix(3, 4, rng);
   const auto loss = [&] {
@@ -112,20 +113,41 @@ TEST_CASE("the retraining objectives match finite differences") {
     for (std::size_t r = 0; r < 3; ++r) {
       Floats f(5, 1);
       std::ranges::copy(features.row(r), f.begin());
-      const double mean = layer.mean(1, layer.row(f));
-      const double v = objective == "at the mean" ? 0 : layer.variance(1, layer.row(f));
+      const std::size_t arm = batch.arms[r];
+      const double mean = layer.mean(arm, layer.row(f));
+      const double v = objective == "at the mean" ? 0 : layer.variance(arm, layer.row(f));
       const double m = (2 * batch.rewards[r] - 1) * mean;
       sum += likelihood == Likelihood::real
-                 ? -(std::pow(batch.rewards[r] - mean, 2) + v) / (2 * layer.scale(1))
+                 ? -(std::pow(batch.rewards[r] - mean, 2) + v) / (2 * layer.scale(arm))
                  : (objective == "literal" ? literal_likelihood : reflected_likelihood)(m, v).value;
     }
     return objective == "at the mean" ? sum : -sum / 3;
   };
   Matrix d_features(3, 4);
   (objective == "at the mean" ? likelihood_at_mean(layer, batch)
-                              : marginal_loss(layer, batch, objective == "literal"))(
+                              : MarginalLoss(layer, objective == "literal").on(batch))(
       0, features.view(), d_features.view());
   check_gradient(features.flat(), d_features.flat(), loss);
+}
+
+TEST_CASE("UCB picks the arm that scoring every arm in full picks") {
+  const Likelihood likelihood =
+      GENERATE(Likelihood::linear, Likelihood::logistic, Likelihood::real);
+  const double alpha = GENERATE(0.3, 2.0);
+  LastLayer layer(6, 4, likelihood, 3, 1);
+  Explorer explorer({{{"explore", "ucb"}, {"alpha", alpha}}}, Rng(1));
+  Rng rng(2);
+  const Matrix features = normal_matrix(500, 4, rng);
+  for (std::size_t round = 0; round < features.rows(); ++round) {
+    const Row f = layer.row(features.row(round));
+    std::vector<double> scores(layer.arms());
+    for (std::size_t arm = 0; arm < scores.size(); ++arm)
+      scores[arm] = layer.mean(arm, f) + alpha * std::sqrt(layer.variance(arm, f));
+    const int action = explorer.choose(layer, {&f, 1}, round);
+    REQUIRE(action == std::ranges::max_element(scores) - scores.begin());
+    const auto arm = static_cast<std::size_t>(action);
+    layer.observe(arm, f, f.values[arm % 4] > 0 ? 1 : 0);
+  }
 }
 
 TEST_CASE("exploration rules choose with the right frequencies") {

@@ -53,7 +53,7 @@ TEST_CASE("Adam with a Fisher penalty matches the textbook form") {
   on_every_target([&] {
     Rng rng(3);
     const Floats anchor = normals(n, rng);
-    const Floats fisher(n, 0.5F);
+    const Floats stiffness(n, 2);
     Floats weights = anchor;
     Floats first(n);
     Floats second(n);
@@ -61,16 +61,15 @@ TEST_CASE("Adam with a Fisher penalty matches the textbook form") {
     std::vector<double> m(n);
     std::vector<double> v(n);
     for (int step = 1; step <= 30; ++step) {
-      Floats gradient = normals(n, rng);
+      const Floats gradient = normals(n, rng);
       for (std::size_t i = 0; i < n; ++i) {
-        const double g = gradient[i] + 4 * 0.5 * (w[i] - anchor[i]);
+        const double g = gradient[i] + 2 * (w[i] - anchor[i]);
         m[i] = 0.9 * m[i] + 0.1 * g;
         v[i] = 0.999 * v[i] + 0.001 * g * g;
         w[i] -= 0.05 * m[i] / (1 - std::pow(0.9, step)) /
                 (std::sqrt(v[i] / (1 - std::pow(0.999, step))) + 1e-8);
       }
-      add_penalty_slope(4, fisher, anchor, weights, gradient);
-      adam_step(0.05F, step, gradient, first, second, weights);
+      adam_step(0.05F, step, gradient, {stiffness, anchor}, first, second, weights);
     }
     CHECK(largest_gap(weights, w) < 2e-6);
   });
@@ -84,7 +83,7 @@ TEST_CASE("the diagonal flow gives the reference vectors") {
   on_every_target([&] {
     Floats mean{0.1F, -0.2F, 0.3F};
     Floats spread{0.2F, 0.5F, 1};
-    flow_weights(draws, steps, non_expansive, mean, spread);
+    flow_weights(draws, 1, steps, non_expansive, mean, spread);
     CHECK(largest_gap(mean, std::array{0.066191251, non_expansive ? -0.3 : -0.249651935, 0.3}) <
           2e-7);
     CHECK(largest_gap(spread, std::array{0.183808749, non_expansive ? 0.5 : 0.535962903, 1.0}) <
@@ -96,7 +95,7 @@ TEST_CASE("a collapsed spread stays at its floor and the mean still takes the st
   on_every_target([] {
     Floats mean{1};
     Floats spread{least_spread};
-    flow_weights(Floats{-2}, Floats{0.25F}, false, mean, spread);
+    flow_weights(Floats{-2}, 0.5F, Floats{0.5F}, false, mean, spread);
     CHECK(spread[0] >= least_spread);
     CHECK(spread[0] < 1e-7);
     CHECK_THAT(mean[0], WithinAbs(1.25, 1e-6));
@@ -134,7 +133,7 @@ TEST_CASE("a layer draws, multiplies and flows as its weights would one by one")
         expected_dots[k] += step[j] * weight;
         steps[j] = x[k] * step[j];
       }
-      flow_weights(draws.row(k), steps, non_expansive, new_mean.row(indices[k]),
+      flow_weights(draws.row(k), 1, steps, non_expansive, new_mean.row(indices[k]),
                    new_spread.row(indices[k]));
     }
     CHECK(largest_gap(out, expected) < 1e-6);

@@ -125,13 +125,45 @@ TEST_CASE("sparse rows read and write only their own weights") {
     out.resize(5);
     row_dots(indices, weights.view(), step, out);
     CHECK(largest_gap(out, dots) < 1e-5);
-    for (const bool backwards : {false, true}) {
-      weights = start;
-      out.assign(n, 1);
-      add_outer_then_product(earlier, step, {indices, now}, backwards, weights.view(), out);
-      CHECK(largest_gap(weights.flat(), updated) < 1e-6);
-      CHECK(largest_gap(out, sums) < 1e-5);
+  });
+}
+
+TEST_CASE("batches of sparse rows match plain loops, in one block of inputs or several") {
+  const std::size_t inputs = GENERATE(7, 600);
+  const std::size_t n = GENERATE(3, 112, 245);
+  const bool squared = GENERATE(false, true);
+  constexpr std::size_t examples = 9;
+  Rng rng(inputs + n);
+  const Matrix start = normal_matrix(inputs, n, rng);
+  const Matrix steps = normal_matrix(examples, n, rng);
+  const Matrix values = normal_matrix(examples, inputs, rng);
+  std::vector<std::vector<std::uint32_t>> indices(examples);
+  std::vector<Row> x;
+  std::vector<double> sums(steps.flat().begin(), steps.flat().end());
+  std::vector<double> updated(start.flat().begin(), start.flat().end());
+  for (std::size_t r = 0; r < examples; ++r) {
+    // From an empty row to a full one.
+    for (std::uint32_t i = 0; i < inputs; ++i) {
+      if (rng.below(examples - 1) >= r) continue;
+      const double value = values(r, indices[r].size());
+      indices[r].push_back(i);
+      for (std::size_t j = 0; j < n; ++j) {
+        sums[r * n + j] += value * start(i, j);
+        updated[i * n + j] += (squared ? value * value : value) * steps(r, j);
+      }
     }
+    x.push_back({indices[r], values.row(r).first(indices[r].size())});
+  }
+  on_every_target([&] {
+    Matrix out = steps;
+    add_rows_product(x, start.view(), out.view());
+    CHECK(largest_gap(out.flat(), sums) < 2e-4);
+    Matrix alone = steps;
+    add_row_product(x[5], start.view(), alone.row(5));
+    CHECK(std::ranges::equal(alone.row(5), out.row(5)));
+    Matrix weights = start;
+    add_rows_outer(x, squared, steps.view(), weights.view());
+    CHECK(largest_gap(weights.flat(), updated) < 2e-5);
   });
 }
 

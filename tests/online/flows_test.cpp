@@ -40,7 +40,7 @@ Belief flowed(const std::string& family, const Belief& prior, const VectorXd& w,
   Floats mean = singles(prior.mean);
   Floats spread = singles(factor.diagonal());
   if (family == "diagonal") {
-    kernels::flow_weights(singles(draws), singles(step), non_expansive, mean, spread);
+    kernels::flow_weights(singles(draws), 1, singles(step), non_expansive, mean, spread);
   } else {
     SphericalBelief belief{mean, spread[0], non_expansive};
     Floats stepped = singles(target);

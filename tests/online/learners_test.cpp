@@ -152,6 +152,28 @@ TEST_CASE("the network steps along its loss's gradient") {
   CHECK_THAT(gain(0, 1), WithinRel(gain(1, 0), 0.02));
 }
 
+// Steps on dense rows are deferred. With an unused seventh feature, no row is dense.
+TEST_CASE("deferred steps give the predictions of immediate ones") {
+  const data::Stream stream = blob_stream(1, 3);
+  const Method method = named(network_methods(), "sgd");
+  const Given given{{"hidden", "20"}, {"learning-rate", "0.05"}, {"prior-std", "0.3"}};
+  const std::vector<std::uint32_t> indices{0, 1, 2, 3, 4, 5};
+  on_every_target([&] {
+    const auto deferring = learner_of(method, given, stream);
+    const auto immediate = learner_of(method, given, stream);
+    immediate->widen(7);
+    Rng rng(5);
+    double gap = 0;
+    for (int round = 1; round <= 200; ++round) {
+      const Floats values = normals(round % 37 == 0 ? 4 : 6, rng, 1);
+      const Row x{std::span(indices).first(values.size()), values};
+      for (Learner* learner : {deferring.get(), immediate.get()}) teach(*learner, x, round % 3, 3);
+      gap = std::max(gap, largest_gap(classified(*deferring, x, 3), classified(*immediate, x, 3)));
+    }
+    CHECK(gap < 1e-5);
+  });
+}
+
 TEST_CASE("Langevin noise reaches weights that no example touches") {
   const data::Stream stream = blob_stream(1, 2);
   const Given given{
