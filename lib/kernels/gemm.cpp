@@ -1,7 +1,6 @@
 #include "kernels/gemm.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/gemm.cpp"
@@ -15,6 +14,9 @@ namespace beliefbench::kernels::HWY_NAMESPACE {
 // A tile of the result stays in registers: 6 x 2 vectors where there are 16, 6 x 4 where 32.
 constexpr std::size_t tile_rows = 6;
 constexpr std::size_t tile_vectors = HWY_ARCH_X86 && width < 16 ? 2 : 4;
+// A tile of one vector waits on latency, so the last panel takes it in, with fewer rows.
+constexpr std::size_t last_vectors = tile_vectors + 1;
+constexpr std::size_t last_rows = 4;
 constexpr std::size_t panel_cols = tile_vectors * width;
 // A panel of b stays in the first-level cache and a block of a in the second.
 constexpr std::size_t panel_depth = 256;
@@ -45,7 +47,7 @@ struct Result {
 
 // `last` accesses the tile's last vector of each row.
 template <std::size_t Rows, std::size_t Vectors, class Last>
-HWY_NOINLINE void multiply_tile(Left a, ConstMatrixView b, const Result& out, Last last) {
+HWY_INLINE void multiply_tile(Left a, ConstMatrixView b, const Result& out, Last last) {
   const auto load = [&](const float* row, std::size_t v) BELIEFBENCH_INLINED {
     return v + 1 == Vectors ? last.load(row + v * width) : Whole::load(row + v * width);
   };
@@ -60,24 +62,22 @@ HWY_NOINLINE void multiply_tile(Left a, ConstMatrixView b, const Result& out, La
   HWY_UNROLL(2)
   for (std::size_t k = 0; k < b.rows; ++k) {
     Registers<Vec, Vectors> right;
-    HWY_UNROLL(4)
+    HWY_UNROLL(8)
     for (std::size_t v = 0; v < Vectors; ++v) right[v] = load(&b(k, 0), v);
     HWY_UNROLL(6)
     for (std::size_t r = 0; r < Rows; ++r) {
       const Vec left = splat(a.data[r * a.row_stride + k * a.depth_stride]);
-      HWY_UNROLL(4)
+      HWY_UNROLL(8)
       for (std::size_t v = 0; v < Vectors; ++v) {
         sums[r * Vectors + v] = hn::MulAdd(left, right[v], sums[r * Vectors + v]);
       }
     }
   }
-  const MatrixView c = out.c;
-  const bool add_square = out.add_square;
   HWY_UNROLL(24)
   for (std::size_t i = 0; i < Rows * Vectors; ++i) {
-    float* row = &c(i / Vectors, 0);
+    float* row = &out.c(i / Vectors, 0);
     const std::size_t v = i % Vectors;
-    const Vec sum = add_square ? hn::MulAdd(sums[i], sums[i], load(row, v)) : sums[i];
+    const Vec sum = out.add_square ? hn::MulAdd(sums[i], sums[i], load(row, v)) : sums[i];
     if (v + 1 == Vectors) {
       last.store(sum, row + v * width);
     } else {
@@ -86,37 +86,82 @@ HWY_NOINLINE void multiply_tile(Left a, ConstMatrixView b, const Result& out, La
   }
 }
 
-template <std::size_t Vectors, class Last>
-void multiply_tiles(Left a, ConstMatrixView b, const Result& out, Last last) {
-  for (std::size_t r = 0; r < out.c.rows;) {
-    const Left left{a.data + r * a.row_stride, a.row_stride, a.depth_stride};
-    const std::size_t rest = out.c.rows - r;
-    // Small tiles wait on latency, so 8 rows go as 4 + 4, not as 6 + 2.
-    const std::size_t rows =
-        rest >= 6 && rest != 8 ? 6 : std::bit_floor(std::min<std::size_t>(rest, 4));
-    const Result tile = out.part(r, rows, 0, out.c.cols);
-    if (rows == 6) multiply_tile<6, Vectors>(left, b, tile, last);
-    if (rows == 4) multiply_tile<4, Vectors>(left, b, tile, last);
-    if (rows == 2) multiply_tile<2, Vectors>(left, b, tile, last);
-    if (rows == 1) multiply_tile<1, Vectors>(left, b, tile, last);
-    r += rows;
+// `count` tiles, one below the other from row `first`.
+template <std::size_t Rows, std::size_t Vectors, class Last>
+HWY_NOINLINE void multiply_tiles(const Left& left, const ConstMatrixView& right,
+                                 const Result& result, std::size_t first, std::size_t count,
+                                 Last last) {
+  // Copies that no store can change stay in registers.
+  const Left a = left;
+  const ConstMatrixView b = right;
+  const Result out = result;
+  for (std::size_t r = first; count > 0; --count, r += Rows) {
+    multiply_tile<Rows, Vectors>({a.data + r * a.row_stride, a.row_stride, a.depth_stride}, b,
+                                 out.part(r, Rows, 0, out.c.cols), last);
   }
 }
 
-template <std::size_t Vectors = tile_vectors>
-void multiply_panel(Left a, ConstMatrixView b, const Result& out) {
+// Small tiles wait on latency, so the rows are shared out evenly: 8 go as 4 + 4, not as 6 + 2.
+template <std::size_t Vectors, std::size_t Rows = (Vectors > tile_vectors ? last_rows : tile_rows),
+          class Last>
+HWY_INLINE void multiply_rows(const Left& a, const ConstMatrixView& b, const Result& out, Last last,
+                              std::size_t first = 0) {
+  const std::size_t rest = out.c.rows - first;
+  const std::size_t tiles = hwy::DivCeil(rest, Rows);
+  const std::size_t full = rest - std::min(rest, tiles * (Rows - 1));
+  if (full > 0) multiply_tiles<Rows, Vectors>(a, b, out, first, full, last);
+  if constexpr (Rows > 1) {
+    if (full < tiles) multiply_rows<Vectors, Rows - 1>(a, b, out, last, first + full * Rows);
+  }
+}
+
+template <std::size_t Vectors = last_vectors>
+void multiply_panel(const Left& a, const ConstMatrixView& b, const Result& out) {
   if (b.cols == Vectors * width) {
-    multiply_tiles<Vectors>(a, b, out, Whole{});
+    multiply_rows<Vectors>(a, b, out, Whole{});
   } else if (b.cols > (Vectors - 1) * width) {
-    multiply_tiles<Vectors>(a, b, out, Tail{b.cols % width});
+    multiply_rows<Vectors>(a, b, out, Tail{b.cols % width});
   } else if constexpr (Vectors > 1) {
     multiply_panel<Vectors - 1>(a, b, out);
   }
 }
 
+// One or two rows keep the units busy only in wide tiles. Returns the columns done.
+template <std::size_t Rows>
+std::size_t multiply_thin(const Left& a, ConstMatrixView b, const Result& out) {
+  constexpr std::size_t cols = 8 / Rows * width;
+  std::size_t j = 0;
+  for (; j + cols <= b.cols; j += cols) {
+    multiply_tiles<Rows, 8 / Rows>(a, b.col_range(j, cols), out.part(0, Rows, j, cols), 0, 1,
+                                   Whole{});
+  }
+  return j;
+}
+
+void multiply_block(const Left& a, ConstMatrixView b, const Result& out) {
+  const std::size_t rows = out.c.rows;
+  alignas(64) std::array<float, panel_depth * panel_cols> packed;  // NOLINT(*-member-init)
+  std::size_t j = 0;
+  if (rows <= 2) j = rows == 1 ? multiply_thin<1>(a, b, out) : multiply_thin<2>(a, b, out);
+  while (j < b.cols) {
+    const std::size_t cols = b.cols - j <= last_vectors * width ? b.cols - j : panel_cols;
+    ConstMatrixView panel = b.col_range(j, cols);
+    if (rows >= rows_worth_packing && b.rows <= panel_depth && cols == panel_cols) {
+      for (std::size_t i = 0; i < b.rows; ++i) {
+        HWY_UNROLL(4)
+        for (std::size_t v = 0; v < panel_cols; v += width) {
+          Whole::store(Whole::load(&panel(i, v)), &packed[i * panel_cols + v]);
+        }
+      }
+      panel = {packed.data(), b.rows, cols, panel_cols};
+    }
+    multiply_panel(a, panel, out.part(0, rows, j, cols));
+    j += cols;
+  }
+}
+
 void multiply_blocks(Left a, ConstMatrixView b, const Result& out) {
   const MatrixView c = out.c;
-  alignas(64) std::array<float, panel_depth * panel_cols> packed;  // NOLINT(*-member-init)
   // A square needs the whole sum first. Otherwise the depth is cut into equal parts.
   const std::size_t cuts =
       out.add_square ? 1 : std::max<std::size_t>(1, hwy::DivCeil(b.rows, panel_depth));
@@ -125,21 +170,9 @@ void multiply_blocks(Left a, ConstMatrixView b, const Result& out) {
     for (std::size_t cut = 0; cut < cuts; ++cut) {
       const std::size_t k = b.rows * cut / cuts;
       const std::size_t depth = b.rows * (cut + 1) / cuts - k;
-      const Left left{a.data + r * a.row_stride + k * a.depth_stride, a.row_stride, a.depth_stride};
-      for (std::size_t j = 0; j < c.cols; j += panel_cols) {
-        const std::size_t cols = std::min(panel_cols, c.cols - j);
-        ConstMatrixView panel = b.row_range(k, depth).col_range(j, cols);
-        if (rows >= rows_worth_packing && depth <= panel_depth && cols == panel_cols) {
-          for (std::size_t i = 0; i < depth; ++i) {
-            HWY_UNROLL(4)
-            for (std::size_t v = 0; v < panel_cols; v += width) {
-              Whole::store(Whole::load(&panel(i, v)), &packed[i * panel_cols + v]);
-            }
-          }
-          panel = {packed.data(), depth, cols, panel_cols};
-        }
-        multiply_panel(left, panel, (cut == 0 ? out : Result{c, c, false}).part(r, rows, j, cols));
-      }
+      multiply_block({a.data + r * a.row_stride + k * a.depth_stride, a.row_stride, a.depth_stride},
+                     b.row_range(k, depth),
+                     (cut == 0 ? out : Result{c, c, false}).part(r, rows, 0, c.cols));
     }
   }
 }
