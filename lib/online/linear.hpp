@@ -63,7 +63,7 @@ class LinearLearner : public Learner {
   // Calls visit(output, outputs) for each output. The count is a constant where it is 1, which
   // takes a multiplication out of every index.
   template <class Visit>
-  void for_each_output(const Visit& visit) const {
+  [[gnu::always_inline]] void for_each_output(const Visit& visit) const {
     if (outputs() == 1) return visit(0, std::integral_constant<std::size_t, 1>());
     for (std::size_t o = 0; o < outputs(); ++o) visit(o, outputs());
   }

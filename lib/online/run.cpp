@@ -98,8 +98,9 @@ void Run::consume(const data::Examples& block, const RunContext& context) {
     for (std::size_t k = 0; k < count; ++k) {
       const int label = block.labels[first + k];
       state.learner->predict(ahead[k], state.probabilities);
-      state.tally.add(state.probabilities, label);
+      // The next round waits for the step and not for the score, so the step goes first.
       state.learner->learn(state.noise.next(label));
+      state.tally.add(state.probabilities, label);
       if (state.tally.count() == state.next_point) state.add_point();
     }
     if (context.progress)
