@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <new>
 #include <span>
@@ -89,5 +90,10 @@ class Matrix {
   std::size_t rows_ = 0;
   std::size_t cols_ = 0;
 };
+
+// GCC 12's ranges::copy goes number by number from a constant source. Returns the end of the copy.
+inline float* copy_floats(std::span<const float> from, float* to) {
+  return std::copy_n(from.data(), from.size(), to);
+}
 
 }  // namespace beliefbench

@@ -97,7 +97,7 @@ std::span<const Row> RowReader::read(const Inputs& inputs, std::span<const std::
   }
   pairs_.reshape(rows.size(), features(inputs));
   for (std::size_t r = 0; r < rows.size(); ++r) {
-    std::ranges::copy(read(inputs, rows[r]).values, &pairs_(r, 0));
+    copy_floats(read(inputs, rows[r]).values, &pairs_(r, 0));
     rows_[r] = {indices_, pairs_.row(r)};
   }
   return rows_;

@@ -38,9 +38,9 @@ void offer_cosines(ConstMatrixView dots, std::span<const float> own_inverse_norm
   });
 }
 
-void weighted_dot_backward(float factor, std::span<const float> u, std::span<const float> a,
-                           std::span<const float> b, std::span<float> d_u, std::span<float> d_a,
-                           std::span<float> d_b) {
+void weighted_dot_backward(float factor, std::span<const float> u, const std::span<const float>& a,
+                           const std::span<const float>& b, const std::span<float>& d_u,
+                           const std::span<float>& d_a, const std::span<float>& d_b) {
   for_each_vector(u.size(), [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
     const Vec weight = at.load(&u[i]);
     const Vec scaled_a = splat(factor) * at.load(&a[i]);
@@ -68,9 +68,9 @@ void offer_cosines(ConstMatrixView dots, std::span<const float> own_inverse_norm
 }
 
 HWY_EXPORT(weighted_dot_backward);
-void weighted_dot_backward(float factor, std::span<const float> u, std::span<const float> a,
-                           std::span<const float> b, std::span<float> d_u, std::span<float> d_a,
-                           std::span<float> d_b) {
+void weighted_dot_backward(float factor, std::span<const float> u, const std::span<const float>& a,
+                           const std::span<const float>& b, const std::span<float>& d_u,
+                           const std::span<float>& d_a, const std::span<float>& d_b) {
   HWY_DYNAMIC_DISPATCH(weighted_dot_backward)(factor, u, a, b, d_u, d_a, d_b);
 }
 

@@ -25,8 +25,8 @@ void offer_cosines(ConstMatrixView dots, std::span<const float> own_inverse_norm
                    const Maxima& other);
 
 // The backward pass of dot = sum(u a b), for d_dot = `factor`. Adds to all three gradients.
-void weighted_dot_backward(float factor, std::span<const float> u, std::span<const float> a,
-                           std::span<const float> b, std::span<float> d_u, std::span<float> d_a,
-                           std::span<float> d_b);
+void weighted_dot_backward(float factor, std::span<const float> u, const std::span<const float>& a,
+                           const std::span<const float>& b, const std::span<float>& d_u,
+                           const std::span<float>& d_a, const std::span<float>& d_b);
 
 }  // namespace beliefbench::kernels

@@ -15,8 +15,7 @@ namespace beliefbench::kernels {
 
 inline constexpr float least_spread = 1e-8F;
 
-// One flow for each element, by `factor` times its step. Spans beyond the argument registers go
-// by reference: the dispatch would copy them on the stack, which stalls so short a kernel.
+// One flow for each element, by `factor` times its step.
 void flow_weights(std::span<const float> draws, float factor, std::span<const float> steps,
                   bool non_expansive, const std::span<float>& mean, const std::span<float>& spread);
 

@@ -10,7 +10,8 @@ HWY_BEFORE_NAMESPACE();
 namespace beliefbench::kernels::HWY_NAMESPACE {
 
 void lstm_cell_forward(std::span<const float> from_input, std::span<const float> from_state,
-                       std::span<float> cell, std::span<float> output, std::span<float> trace) {
+                       const std::span<float>& cell, const std::span<float>& output,
+                       const std::span<float>& trace) {
   // Short loops, each one activation deep, overlap better than one long dependent chain.
   const std::size_t h = cell.size();
   for_each_vector(2 * h, [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
@@ -35,7 +36,7 @@ void lstm_cell_forward(std::span<const float> from_input, std::span<const float>
 }
 
 void lstm_cell_backward(std::span<const float> trace, std::span<const float> d_output,
-                        std::span<float> d_cell, std::span<float> d_gates) {
+                        const std::span<float>& d_cell, const std::span<float>& d_gates) {
   const std::size_t h = d_cell.size();
   for_each_vector(h, [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
     const Vec input = at.load(&trace[i]);
@@ -61,13 +62,14 @@ namespace beliefbench::kernels {
 
 HWY_EXPORT(lstm_cell_forward);
 void lstm_cell_forward(std::span<const float> from_input, std::span<const float> from_state,
-                       std::span<float> cell, std::span<float> output, std::span<float> trace) {
+                       const std::span<float>& cell, const std::span<float>& output,
+                       const std::span<float>& trace) {
   HWY_DYNAMIC_DISPATCH(lstm_cell_forward)(from_input, from_state, cell, output, trace);
 }
 
 HWY_EXPORT(lstm_cell_backward);
 void lstm_cell_backward(std::span<const float> trace, std::span<const float> d_output,
-                        std::span<float> d_cell, std::span<float> d_gates) {
+                        const std::span<float>& d_cell, const std::span<float>& d_gates) {
   HWY_DYNAMIC_DISPATCH(lstm_cell_backward)(trace, d_output, d_cell, d_gates);
 }
 

@@ -1,4 +1,6 @@
 // Vector types and helpers that the kernels share. Included once for each SIMD target.
+// Short kernels take the spans beyond their argument registers by reference: the dispatch would
+// copy them on the stack, which stalls.
 #if defined(BELIEFBENCH_SIMD_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef BELIEFBENCH_SIMD_INL
 #undef BELIEFBENCH_SIMD_INL

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <beliefbench/learner.hpp>
 #include <vector>
+
+#include "core/matrix.hpp"
 
 namespace beliefbench::nn {
 
@@ -15,7 +16,7 @@ class BiasedRow {
     std::uint32_t* shifted = indices_.data() + 1;
 #pragma omp simd
     for (std::size_t k = 0; k < x.values.size(); ++k) shifted[k] = x.indices[k] + 1;
-    std::ranges::copy(x.values, values_.begin() + 1);
+    copy_floats(x.values, values_.data() + 1);
     size_ = x.values.size() + 1;
     return row();
   }

@@ -94,7 +94,7 @@ class Bimpm final : public Encoder {
       }
       match_and_aggregate(weights, false, nullptr);
       for (std::size_t k = 0; k < count; ++k)
-        std::ranges::copy(features_.row(k), &out(order[first + k], 0));
+        copy_floats(features_.row(k), &out(order[first + k], 0));
     }
   }
 
@@ -129,8 +129,8 @@ class Bimpm final : public Encoder {
     for (const std::size_t way : ways) {
       const MatrixView d_aggregated = aggregated_.zeros(rows, shape_.hidden);
       for (std::size_t s = 0; s < sentences_.count(); ++s) {
-        std::ranges::copy(final_state(d_finals_, s, way),
-                          &d_aggregated(aggregation_[way].final_row(sentences_, s), 0));
+        copy_floats(final_state(d_finals_, s, way),
+                    &d_aggregated(aggregation_[way].final_row(sentences_, s), 0));
       }
       aggregation_[way].backward(weights, matches_.view(), sentences_, d_aggregated, by_word,
                                  d_matches_.view());
@@ -194,8 +194,7 @@ class Bimpm final : public Encoder {
 
   void write_word(const data::Vocabulary& vocabulary, std::uint32_t word,
                   std::span<const float> spelling, std::size_t row) {
-    std::ranges::copy(spelling,
-                      std::ranges::copy(vocabulary.vectors.row(word), &words_(row, 0)).out);
+    copy_floats(spelling, copy_floats(vocabulary.vectors.row(word), &words_(row, 0)));
   }
 
   void project_types(std::span<const float> weights, const data::Vocabulary& vocabulary) {
@@ -229,8 +228,8 @@ class Bimpm final : public Encoder {
       aggregation_[way].forward(weights, matches_.view(), sentences_, keep_trace,
                                 aggregated_.reshape(sentences_.rows(), shape_.hidden));
       for (std::size_t s = 0; s < sentences_.count(); ++s) {
-        std::ranges::copy(aggregated_.row(aggregation_[way].final_row(sentences_, s)),
-                          final_state(finals_, s, way).begin());
+        copy_floats(aggregated_.row(aggregation_[way].final_row(sentences_, s)),
+                    final_state(finals_, s, way).data());
       }
     }
     final_dropout_.forward(shape_.dropout, dropout, finals_.view());

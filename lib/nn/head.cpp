@@ -19,8 +19,7 @@ void Head::train(Model& model, Batch batch, const ScoreSlope& slope, float rate,
                                 MatrixView d_features) {
     const MatrixView inputs = inputs_.view().row_range(first, features.rows);
     const MatrixView scores = d_scores_.view().row_range(first, features.rows);
-    for (std::size_t r = 0; r < features.rows; ++r)
-      std::ranges::copy(features.row(r), &inputs(r, 0));
+    for (std::size_t r = 0; r < features.rows; ++r) copy_floats(features.row(r), &inputs(r, 0));
     Dropout dropout;
     Rng own = rng.fork("head").fork(first);
     dropout.forward(model.encoder().dropout_rate(), &own, inputs);

@@ -65,10 +65,10 @@ void Lstm::recur(std::span<const float> weights, ConstMatrixView projected,
     for (std::size_t k = 0; k < active; ++k) {
       const std::size_t row = row_at(sequences, order_[k], step);
       if (k + 1 < active) prefetch(projected_row(row_at(sequences, order_[k + 1], step)));
-      if (keep_trace) std::ranges::copy(state_.row(k), &previous_(row, 0));
+      if (keep_trace) copy_floats(state_.row(k), &previous_(row, 0));
       kernels::lstm_cell_forward(projected_row(row), step_gates_.row(k), cell_.row(k),
                                  state_.row(k), trace_.row(keep_trace ? row : 0));
-      std::ranges::copy(state_.row(k), &out(row, 0));
+      copy_floats(state_.row(k), &out(row, 0));
     }
   }
 }
@@ -87,7 +87,7 @@ void Lstm::backward(std::span<const float> weights, ConstMatrixView x, const Seq
       kernels::add_scaled(1, d_out.row(row), d_state.row(k));
       kernels::lstm_cell_backward(trace_.row(row), d_state.row(k), d_cell.row(k),
                                   step_gates_.row(k));
-      std::ranges::copy(step_gates_.row(k), &gates_(row, 0));
+      copy_floats(step_gates_.row(k), &gates_(row, 0));
     }
     if (step > 0)
       kernels::multiply(step_gates_.view().row_range(0, active), transposed_.view(),

@@ -28,8 +28,8 @@ std::array<ConstMatrixView, 2> Matching::partners(const Trace& trace, ConstMatri
   partner_norms_.reshape(states.rows, perspectives_);
   for (std::size_t word = 0; word < states.rows; ++word) {
     const std::size_t other = partner(trace, strategy, word);
-    std::ranges::copy(states.row(other), &partner_states_(word, 0));
-    std::ranges::copy(columns(trace.norms.view(), strategy).row(other), &partner_norms_(word, 0));
+    copy_floats(states.row(other), &partner_states_(word, 0));
+    copy_floats(columns(trace.norms.view(), strategy).row(other), &partner_norms_(word, 0));
   }
   return {partner_states_.view(), partner_norms_.view()};
 }
@@ -127,7 +127,7 @@ void Matching::forward(std::span<const float> weights, ConstMatrixView states,
     trace.first = sentences.length(2 * pair);
     forward_pair(states.row_range(start, words), trace);
     for (std::size_t word = 0; word < words; ++word)
-      std::ranges::copy(trace.cosines.row(word), &out(start + word, 0));
+      copy_floats(trace.cosines.row(word), &out(start + word, 0));
   }
 }
 

@@ -27,12 +27,12 @@ ConstMatrixView Speller::forward(std::span<const float> weights, const data::Voc
 
   embedded_.reshape(letters_.size(), table_.cols);
   for (std::size_t i = 0; i < letters_.size(); ++i)
-    std::ranges::copy(table_.in(weights).row(letters_[i]), &embedded_(i, 0));
+    copy_floats(table_.in(weights).row(letters_[i]), &embedded_(i, 0));
   lstm_.forward(weights, embedded_.view(), sequences_, keep_trace,
                 states_.reshape(letters_.size(), lstm_.hidden()));
   out_.reshape(words.size(), lstm_.hidden());
   for (std::size_t w = 0; w < words.size(); ++w)
-    std::ranges::copy(states_.row(lstm_.final_row(sequences_, w)), &out_(w, 0));
+    copy_floats(states_.row(lstm_.final_row(sequences_, w)), &out_(w, 0));
   return out_.view();
 }
 
@@ -45,7 +45,7 @@ void Speller::backward(std::span<const float> weights, ConstMatrixView d_out,
 
   const MatrixView d_states = states_.zeros(letters_.size(), lstm_.hidden());
   for (std::size_t w = 0; w < d_out.rows; ++w)
-    std::ranges::copy(d_out.row(w), &d_states(lstm_.final_row(sequences_, w), 0));
+    copy_floats(d_out.row(w), &d_states(lstm_.final_row(sequences_, w), 0));
   lstm_.backward(weights, embedded_.view(), sequences_, d_states, by_letter,
                  d_embedded_.zeros(letters_.size(), table_.cols));
 
