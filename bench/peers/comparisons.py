@@ -25,7 +25,7 @@ class Comparison:
     least: float | None = None
     most: float | None = None  # Without another side, in seconds.
     most_mib: float | None = None  # For both sides.
-    repeats: int = 3
+    repeats: int = 5
 
 
 def metric(result: dict[str, Any], name: str) -> dict[str, float]:
@@ -80,7 +80,7 @@ def from_text(lab: Lab) -> Iterator[Comparison]:
             partial(ours, method),
             fastest_vowpal_wabbit,
             3,
-            repeats=5,
+            repeats=9,
         )
 
     def piped(copies: int) -> Sample:
@@ -179,7 +179,7 @@ def bandits(lab: Lab) -> Iterator[Comparison]:
         partial(ours, "mnist"),
         lambda: lab.worker("bandit", settings["mnist"], lab.arrays("mnist", *limit)),
         5,
-        repeats=1,
+        repeats=3,
     )
 
     regcb = ["--cbify", "7", "--cb_explore_adf", "--regcbopt", "--mellowness", "0.001"]
@@ -189,7 +189,7 @@ def bandits(lab: Lab) -> Iterator[Comparison]:
         "Vowpal Wabbit's linear RegCB, less its start-up",
         partial(ours, "shuttle"),
         lambda: vowpal_wabbit(lab, lab.exported("shuttle", "vw", *limit), "regret", *regcb),
-        repeats=1,
+        repeats=3,
     )
 
     def rounds(count: int) -> Sample:
@@ -244,7 +244,7 @@ def processes(lab: Lab) -> Iterator[Comparison]:
     ]:
         two, one = (partial(wall_time, threads, command) for threads in (2, 1))
         yield Comparison(
-            f"threads/{name}", f"{work}, 2 threads, wall time", "1 thread", two, one, 1.7, repeats=1
+            f"threads/{name}", f"{work}, 2 threads, wall time", "1 thread", two, one, 1.7, repeats=3
         )
 
     def start(program: str) -> Sample:

@@ -43,7 +43,7 @@ def parse_arguments() -> argparse.Namespace:
         "--repeats",
         type=int,
         metavar="N",
-        help="turns for each side (default: 3 or more; 1 for long runs)",
+        help="turns for each side (default: 5 or more; 3 for long runs)",
     )
     add("--quick", action="store_true", help="a tenth of the sizes, to try the script")
     add(
