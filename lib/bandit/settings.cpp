@@ -85,9 +85,8 @@ constexpr std::array automatic{
     Automatic{"prior-precision", {"5", "0.25", "10", "40"}},
     Automatic{"noise-variance", {"1", "1", "4", "4"}},
     Automatic{"learning-rate", {"0.003", "0.003", "0.001", "0.001"}},
-
     Automatic{"batch-size", {"64", "64", "64", "60"}},
-    Automatic{"epochs", {"10", "10", "4", "4"}},
+    Automatic{"epochs", {"10", "10", "4", "8"}},
     Automatic{"steps", {"200", "100", "100", "50"}},
     Automatic{"penalty", {"1", "1", "1", "300"}},
     Automatic{"fisher-examples", {"2000", "2000", "2000", "1000"}},
@@ -165,10 +164,10 @@ void settle(std::string_view method, Options& options, const StreamShape& shape,
   if (options.is("encoder", "bimpm") && !shape.sentence_pairs)
     refuse("--encoder bimpm reads sentence pairs, and this is a table; use --encoder mlp");
   settle_retraining(method, options, shape, preset);
-  // With no replay to hold it, BiMPM's features can collapse after a shift at the usual rate.
-  const bool new_examples_only = method == "marginalize" || method == "sample-new";
-  if (new_examples_only && options.is("encoder", "bimpm") && options.is("learning-rate", "auto")) {
-    options.values["learning-rate"] = 0.0005;
+  // With neither replay nor a penalty to hold them, BiMPM's features collapse at the usual rate.
+  if (method == "sample-new" && options.is("encoder", "bimpm") &&
+      options.is("learning-rate", "auto")) {
+    options.values["learning-rate"] = 0.00025;
   }
   for (const auto& [name, values] : automatic) {
     if (options.is(name, "auto"))
