@@ -1,7 +1,5 @@
 #include "fetch/download.hpp"
 
-#include <curl/curl.h>
-
 #include <array>
 #include <exception>
 #include <memory>
@@ -11,6 +9,7 @@
 #include "core/atomic_file.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "fetch/libcurl.hpp"
 
 namespace beliefbench::fetch {
 namespace {
@@ -26,11 +25,11 @@ class Transfer {
       : file_(target), settings_(settings) {}
 
   std::optional<Failure> run(const std::string& url) {
-    const std::unique_ptr<CURL, void (*)(CURL*)> curl(curl_easy_init(), curl_easy_cleanup);
+    const std::unique_ptr<CURL, void (*)(CURL*)> curl(libcurl().init(), libcurl().cleanup);
     if (!curl) return Failure{"libcurl does not start"};
     std::array<char, CURL_ERROR_SIZE> detail{};
     const auto set = [&](CURLoption option, auto value) {
-      curl_easy_setopt(curl.get(), option, value);
+      libcurl().set_option(curl.get(), option, value);
     };
     set(CURLOPT_URL, url.c_str());
     set(CURLOPT_USERAGENT, "beliefbench");
@@ -46,15 +45,15 @@ class Transfer {
     set(CURLOPT_NOPROGRESS, 0L);
     set(CURLOPT_XFERINFOFUNCTION, &Transfer::advance);
     set(CURLOPT_XFERINFODATA, this);
-    const CURLcode code = curl_easy_perform(curl.get());
+    const CURLcode code = libcurl().perform(curl.get());
     if (pending_) std::rethrow_exception(pending_);
     if (code == CURLE_OK) {
       file_.commit();
       return std::nullopt;
     }
     long status = 0;
-    curl_easy_getinfo(curl.get(), CURLINFO_RESPONSE_CODE, &status);
-    return Failure{detail[0] != 0 ? detail.data() : curl_easy_strerror(code),
+    libcurl().get_info(curl.get(), CURLINFO_RESPONSE_CODE, &status);
+    return Failure{detail[0] != 0 ? detail.data() : libcurl().describe(code),
                    may_pass(code, status)};
   }
 
@@ -111,7 +110,7 @@ std::string join_url(std::string base, const std::string& path) {
   if (base.ends_with('/')) base.pop_back();
   for (const std::string& segment : split(path, '/')) {
     const std::unique_ptr<char, void (*)(void*)> encoded(
-        curl_easy_escape(nullptr, segment.c_str(), 0), curl_free);
+        libcurl().escape(nullptr, segment.c_str(), 0), libcurl().release);
     if (!encoded) throw std::bad_alloc();
     base.append("/").append(encoded.get());
   }
