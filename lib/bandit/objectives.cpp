@@ -44,7 +44,7 @@ nn::FeatureSlope MarginalLoss::on(const Minibatch& batch) const {
     sorted.reshape(order.size(), whole_lines(n));
     products.reshape(order.size(), moments_[0].cols());
     for (std::size_t k = 0, start = 0; k < order.size(); ++k) {
-      kernels::scale(1, features.row(order[k]), sorted.row(k));
+      copy_floats(features.row(order[k]), &sorted(k, 0));
       if (k + 1 < order.size() && arm_of(order[k + 1]) == arm_of(order[k])) continue;
       const ConstMatrixView moments = moments_[arm_of(order[k])].view();
       kernels::multiply_with_bias(sorted.view().row_range(start, k + 1 - start).col_range(0, n),

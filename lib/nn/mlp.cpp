@@ -47,7 +47,7 @@ class Mlp final : public Encoder {
     for (std::size_t first = 0; first < batch.size(); first += chunk) {
       const ConstMatrixView encoded = forward(weights, batch.part(first, chunk), {});
       for (std::size_t r = 0; r < encoded.rows; ++r)
-        kernels::scale(1, encoded.row(r), out.row(first + r));
+        copy_floats(encoded.row(r), &out(first + r, 0));
     }
   }
 

@@ -11,7 +11,7 @@ void SparseAffine::forward(std::span<const float> weights, std::span<const Row> 
                            Matrix& out) const {
   out.reshape(x.size(), padded_.outputs());
   for (std::size_t r = 0; r < x.size(); ++r)
-    kernels::scale(1, padded_.bias().in(weights).row(0), out.row(r));
+    copy_floats(padded_.bias().in(weights).row(0), &out(r, 0));
   kernels::add_rows_product(x, padded_.matrix().in(weights), out.view());
 }
 
@@ -19,7 +19,7 @@ void SparseAffine::add_gradient(std::span<float> gradient, std::span<const Row> 
                                 ConstMatrixView d_out, bool squared) {
   const MatrixView delta = delta_.reshape(d_out.rows, padded_.outputs());
   for (std::size_t r = 0; r < delta.rows; ++r) {
-    kernels::scale(1, d_out.row(r), delta.row(r));
+    copy_floats(d_out.row(r), &delta(r, 0));
     std::ranges::fill(delta.row(r).subspan(outputs_), 0);
   }
   if (squared) kernels::product(delta, delta, delta);

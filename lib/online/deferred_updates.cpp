@@ -9,7 +9,7 @@ namespace beliefbench::online {
 
 void DeferredUpdates::add(std::span<const float> x, std::span<const float> descent, float rate,
                           MatrixView weights) {
-  kernels::scale(1, x, inputs_.reshape(capacity, whole_lines(x.size())).row(count_));
+  copy_floats(x, &inputs_.reshape(capacity, whole_lines(x.size()))(count_, 0));
   kernels::scale(rate, descent, steps_.reshape(capacity, descent.size()).row(count_));
   if (++count_ == capacity) apply(weights);
 }
