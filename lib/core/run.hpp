@@ -20,6 +20,7 @@ struct StreamShape {
   std::size_t rounds = 0;    // 0 when the stream is read in one pass and its length is unknown.
   bool sentence_pairs = false;
   bool real_rewards = false;
+  bool ordered = false;  // Whether the rows are played in their own order, not shuffled.
 };
 
 struct MethodSpec {
@@ -34,11 +35,20 @@ struct MethodSpec {
 
 using Series = std::map<std::string, std::vector<double>>;
 
+// One metric within each of a few dozen groups of rows, from which a report estimates the noise of
+// rows. sums[g] / counts[g] is the metric in group g; a group may be empty. All runs on one data
+// set, of any method and seed, put a row into the same group.
+struct RowGroups {
+  std::vector<double> sums;
+  std::vector<double> counts;
+};
+
 // Every number is finite. A run that cannot finish throws instead: Diverged, or any other error.
 struct RunResult {
   std::size_t rounds = 0;
   std::map<std::string, double> metrics;
-  Series curve;        // "round", and series of the same length.
+  std::map<std::string, RowGroups> groups;  // By metric.
+  Series curve;                             // "round", and series of the same length.
   Series calibration;  // Classifiers: "confidence", "accuracy" and "count" of each filled bin.
   Options chosen;      // Settings that were "auto" and were chosen on the stream's prefix.
 };
