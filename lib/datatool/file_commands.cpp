@@ -5,7 +5,7 @@
 #include "core/error.hpp"
 #include "data/export.hpp"
 #include "datatool/commands.hpp"
-#include "report/escape.hpp"
+#include "report/render/escape.hpp"
 #include "suite/console.hpp"
 #include "suite/data_flags.hpp"
 

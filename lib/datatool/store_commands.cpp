@@ -10,7 +10,7 @@
 #include "core/text.hpp"
 #include "datatool/commands.hpp"
 #include "fetch/fetch.hpp"
-#include "report/table.hpp"
+#include "report/render/table.hpp"
 #include "suite/console.hpp"
 #include "suite/data_flags.hpp"
 

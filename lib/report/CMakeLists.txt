@@ -1,7 +1,9 @@
 beliefbench_layer(report
-  SOURCES cells.cpp compare.cpp contest.cpp escape.cpp experiment.cpp exports.cpp figures.cpp
-          gnuplot.cpp json.cpp merge.cpp metrics.cpp page.cpp plots.cpp report.cpp statistics.cpp
-          storage.cpp table.cpp thresholds.cpp views.cpp
+  SOURCES model/experiment.cpp model/json.cpp model/merge.cpp model/metrics.cpp model/report.cpp
+          model/storage.cpp
+          analysis/compare.cpp analysis/contest.cpp analysis/statistics.cpp analysis/thresholds.cpp
+          render/cells.cpp render/escape.cpp render/exports.cpp analysis/figures.cpp
+          render/gnuplot.cpp render/page.cpp render/plots.cpp render/table.cpp render/views.cpp
   USES core)
 target_link_libraries(beliefbench_report PRIVATE nlohmann_json::nlohmann_json)
 # Nothing here is hot, and the JSON templates take much longer to compile at -O2.

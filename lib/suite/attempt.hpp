@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "report/report.hpp"
+#include "report/model/report.hpp"
 
 namespace beliefbench::suite {
 

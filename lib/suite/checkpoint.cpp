@@ -5,7 +5,7 @@
 #include "core/atomic_file.hpp"
 #include "core/error.hpp"
 #include "data/input/digest.hpp"
-#include "report/storage.hpp"
+#include "report/model/storage.hpp"
 #include "suite/console.hpp"
 
 namespace beliefbench::suite {

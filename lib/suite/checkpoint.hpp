@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include "report/report.hpp"
+#include "report/model/report.hpp"
 
 namespace beliefbench::suite {
 

@@ -12,7 +12,7 @@
 
 #include "core/error.hpp"
 #include "data/input/digest.hpp"
-#include "report/storage.hpp"
+#include "report/model/storage.hpp"
 #include "suite/scheduler.hpp"
 
 namespace beliefbench::suite {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/error.hpp"
-#include "report/compare.hpp"
+#include "report/analysis/compare.hpp"
 #include "suite/console.hpp"
 
 namespace beliefbench::suite {

@@ -8,7 +8,7 @@
 
 #include "core/atomic_file.hpp"
 #include "core/error.hpp"
-#include "report/escape.hpp"
+#include "report/render/escape.hpp"
 
 namespace beliefbench::suite {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "report/report.hpp"
+#include "report/model/report.hpp"
 
 namespace beliefbench::suite {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "report/cells.hpp"
+#include "report/render/cells.hpp"
 #include "suite/console.hpp"
 #include "suite/environment.hpp"
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "data/blocks.hpp"
-#include "report/report.hpp"
+#include "report/model/report.hpp"
 #include "suite/arguments.hpp"
 #include "suite/tool.hpp"
 

@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <string>
 
-#include "report/cells.hpp"
+#include "report/render/cells.hpp"
 
 namespace beliefbench::suite {
 namespace {

@@ -6,12 +6,12 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "report/experiment.hpp"
-#include "report/exports.hpp"
-#include "report/gnuplot.hpp"
-#include "report/metrics.hpp"
-#include "report/page.hpp"
-#include "report/storage.hpp"
+#include "report/model/experiment.hpp"
+#include "report/model/metrics.hpp"
+#include "report/model/storage.hpp"
+#include "report/render/exports.hpp"
+#include "report/render/gnuplot.hpp"
+#include "report/render/page.hpp"
 #include "suite/child.hpp"
 #include "suite/console.hpp"
 

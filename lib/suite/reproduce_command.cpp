@@ -5,8 +5,8 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "report/storage.hpp"
-#include "report/views.hpp"
+#include "report/model/storage.hpp"
+#include "report/render/views.hpp"
 #include "suite/console.hpp"
 #include "suite/data_flags.hpp"
 #include "suite/experiments.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/experiment.hpp"
+#include "report/model/experiment.hpp"
 #include "suite/command.hpp"
 #include "suite/tool.hpp"
 

@@ -7,9 +7,9 @@
 #include <thread>
 
 #include "kernels/targets.hpp"
-#include "report/cells.hpp"
-#include "report/contest.hpp"
-#include "report/metrics.hpp"
+#include "report/analysis/contest.hpp"
+#include "report/model/metrics.hpp"
+#include "report/render/cells.hpp"
 #include "suite/cluster.hpp"
 #include "suite/console.hpp"
 #include "suite/grid.hpp"

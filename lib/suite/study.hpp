@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/report.hpp"
+#include "report/model/report.hpp"
 #include "suite/arguments.hpp"
 #include "suite/tool.hpp"
 #include "suite/transport.hpp"

@@ -5,7 +5,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "online/run.hpp"
-#include "report/report.hpp"
+#include "report/model/report.hpp"
 
 namespace beliefbench::suite {
 namespace {

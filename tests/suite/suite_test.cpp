@@ -2,9 +2,9 @@
 #include <cmath>
 
 #include "kernels/rng.hpp"
-#include "report/escape.hpp"
-#include "report/plots.hpp"
-#include "report/statistics.hpp"
+#include "report/analysis/statistics.hpp"
+#include "report/render/escape.hpp"
+#include "report/render/plots.hpp"
 #include "suite/checkpoint.hpp"
 #include "support/catch.hpp"
 

@@ -1,0 +1,278 @@
+#include "report/render/plots.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <functional>
+
+#include "core/text.hpp"
+#include "report/analysis/contest.hpp"
+#include "report/model/metrics.hpp"
+
+namespace beliefbench::report {
+namespace {
+
+constexpr std::size_t most_curves = 7;  // As many as there are colours that everyone tells apart.
+
+std::string metric_or_main(const Contest& contest, const std::string& metric) {
+  const std::vector<std::string> main = main_metrics(contest.results());
+  return metric.empty() && !main.empty() ? main.front() : metric;
+}
+
+Point shown_point(double x, const std::vector<double>& values, const std::string& metric) {
+  const Estimate found = estimate(values);
+  return {x, shown_value(metric, found.mean), shown_value(metric, found.standard_error)};
+}
+
+Trace& trace_for(Panel& panel, const Entrant& entrant) {
+  const auto found = std::ranges::find(panel.traces, entrant.label, &Trace::label);
+  if (found != panel.traces.end()) return *found;
+  return panel.traces.emplace_back(Trace{entrant.label, {}, entrant.result->is_baseline()});
+}
+
+// Leaves the complete results; of a large grid, the best few, and then the title says so.
+Contest legible_part(Contest contest) {
+  std::erase_if(contest.entrants, [](const Entrant& one) { return !one.result->complete(); });
+  const auto places = mean_ranks({contest}, metric_or_main(contest, ""));
+  if (places.size() <= most_curves) return contest;
+  std::erase_if(contest.entrants, [&](const Entrant& one) { return !places.contains(one.label); });
+  std::ranges::stable_sort(contest.entrants, {},
+                           [&](const Entrant& one) { return places.at(one.label); });
+  contest.entrants.resize(most_curves);
+  contest.title += fmt::format(", best {} of {}", most_curves, places.size());
+  return contest;
+}
+
+// Turns a run's rounds and series into the points to draw.
+using Reading = std::function<std::vector<Point>(const Run&, const std::vector<double>& rounds,
+                                                 const std::vector<double>& values)>;
+
+std::vector<Point> as_recorded(const Run& /*run*/, const std::vector<double>& rounds,
+                               const std::vector<double>& values) {
+  std::vector<Point> points;
+  for (std::size_t i = 0; i < rounds.size(); ++i) points.push_back({rounds[i], values[i]});
+  return points;
+}
+
+// From running means. A window also ends at a shift, so that none mixes the two sides.
+std::vector<Point> in_windows(const Run& run, const std::vector<double>& rounds,
+                              const std::vector<double>& values) {
+  constexpr double windows = 40;
+  constexpr double shortest = 50;
+  std::vector<Point> points;
+  double start = 0;
+  double sum_at_start = 0;
+  for (std::size_t i = 0; i < rounds.size(); ++i) {
+    const double width = std::max(shortest, rounds.back() / windows);
+    const double length = rounds[i] - start;
+    const bool last = i + 1 == rounds.size() || std::ranges::any_of(run.shifts, [&](auto shift) {
+                        return rounds[i] <= static_cast<double>(shift) &&
+                               static_cast<double>(shift) < rounds[i + 1];
+                      });
+    if (length < (last ? width / 2 : width)) continue;
+    const double sum = rounds[i] * values[i];
+    points.push_back({start + length / 2, (sum - sum_at_start) / length});
+    start = rounds[i];
+    sum_at_start = sum;
+  }
+  return points;
+}
+
+std::vector<Point> mean_curve(const Result& result, const std::string& series,
+                              const Reading& read) {
+  std::map<double, std::vector<double>> by_round;
+  for (const Run& run : result.runs) {
+    const Series& curve = run.outcome.curve;
+    if (!curve.contains("round") || !curve.contains(series)) continue;
+    for (const Point& point : read(run, curve.at("round"), curve.at(series))) {
+      by_round[point.x].push_back(point.y);
+    }
+  }
+  std::vector<Point> points;
+  for (const auto& [round, values] : by_round) {
+    if (values.size() == result.runs.size()) points.push_back(shown_point(round, values, series));
+  }
+  return points;
+}
+
+void add_if_drawn(std::vector<Panel>& panels, Panel panel) {
+  std::erase_if(panel.traces, [](const Trace& trace) { return trace.points.empty(); });
+  if (!panel.traces.empty()) panels.push_back(std::move(panel));
+}
+
+// An empty `series` means the contest's main metric.
+std::vector<Panel> panels_over_rounds(const Report& report, const std::string& series,
+                                      std::string_view qualifier, const Reading& read) {
+  std::vector<Panel> panels;
+  for (const Contest& whole : contests(report)) {
+    const Contest contest = legible_part(whole);
+    const std::string name = metric_or_main(contest, series);
+    Panel panel{Panel::Kind::curves, contest.title, "round", metric_title(name).append(qualifier)};
+    for (const Entrant& entrant : contest.entrants) {
+      trace_for(panel, entrant).points = mean_curve(*entrant.result, name, read);
+      if (panel.shifts.empty()) panel.shifts = entrant.result->runs.front().shifts;
+    }
+    add_if_drawn(panels, std::move(panel));
+  }
+  return panels;
+}
+
+// The seeds' bins pooled by tenths of confidence. A bin with few rows is only noise.
+std::vector<Point> reliability(const Result& result) {
+  constexpr double fewest_rows = 10;
+  std::array<Point, 10> sums{};
+  std::array<double, 10> rows{};
+  for (const Run& run : result.runs) {
+    const Series& bins = run.outcome.calibration;
+    if (!bins.contains("confidence") || !bins.contains("accuracy") || !bins.contains("count"))
+      break;
+    for (std::size_t i = 0; const double count : bins.at("count")) {
+      const double confidence = bins.at("confidence")[i];
+      const auto bin = static_cast<std::size_t>(std::clamp(10 * confidence, 0.0, 9.0));
+      sums.at(bin).x += 100 * count * confidence;
+      sums.at(bin).y += 100 * count * bins.at("accuracy")[i++];
+      rows.at(bin) += count;
+    }
+  }
+  std::vector<Point> points;
+  for (std::size_t bin = 0; const double count : rows) {
+    const Point& sum = sums.at(bin++);
+    if (count >= fewest_rows) points.push_back({sum.x / count, sum.y / count});
+  }
+  return points;
+}
+
+std::optional<double> number_of(const Options& options, const std::string& name) {
+  if (!options.has(name)) return std::nullopt;
+  if (const auto* real = std::get_if<double>(&options.at(name))) return *real;
+  if (const auto* whole = std::get_if<std::int64_t>(&options.at(name))) {
+    return static_cast<double>(*whole);
+  }
+  return std::nullopt;
+}
+
+// Numbers stand at their values, on a log scale if they span a decade; words stand side by side.
+Panel sweep_panel(const Contest& contest, const std::string& option, const std::string& metric) {
+  Panel panel{Panel::Kind::points, contest.title, option, metric_title(metric)};
+  const bool numeric = std::ranges::all_of(contest.results(), [&](const Result* result) {
+    return !result->options.has(option) || number_of(result->options, option);
+  });
+  std::map<std::string, double> places;
+  for (const Entrant& entrant : contest.entrants) {
+    const Result& result = *entrant.result;
+    if (!result.options.has(option)) continue;
+    const auto next = static_cast<double>(places.size());
+    const double x = places
+                         .emplace(option_text(result.options.at(option)),
+                                  numeric ? number_of(result.options, option).value_or(0) : next)
+                         .first->second;
+    const std::vector<double> values = metric_values(result, metric);
+    if (!result.complete()) {
+      trace_for(panel, entrant).unfinished.push_back(option_text(result.options.at(option)));
+    } else if (!values.empty()) {
+      trace_for(panel, entrant).points.push_back(shown_point(x, values, metric));
+    }
+  }
+  if (places.size() < 2) panel.traces.clear();
+  if (panel.traces.empty()) return panel;
+  for (Trace& trace : panel.traces) std::ranges::sort(trace.points, {}, &Point::x);
+  for (const auto& [text, x] : places) panel.ticks.emplace_back(x, text);
+  std::ranges::sort(panel.ticks);
+  const double least = panel.ticks.front().first;
+  panel.log_x = least > 0 && panel.ticks.back().first >= 10 * least;
+  return panel;
+}
+
+// Their commits, if those tell them apart; else their file names.
+std::vector<std::pair<double, std::string>> history_ticks(const std::vector<SavedReport>& reports) {
+  std::vector<std::string> commits;
+  for (const SavedReport& saved : reports) {
+    const std::string& commit = saved.report.environment.commit;
+    if (!commit.empty()) add_once(commits, commit.substr(0, 7));
+  }
+  std::vector<std::pair<double, std::string>> ticks;
+  for (std::size_t i = 0; i < reports.size(); ++i) {
+    const std::string file = std::filesystem::path(reports[i].source).stem();
+    ticks.emplace_back(i, commits.size() == reports.size() ? commits[i] : file);
+  }
+  return ticks;
+}
+
+}  // namespace
+
+std::vector<Panel> curve_panels(const Report& report) {
+  return panels_over_rounds(report, "", ", so far", as_recorded);
+}
+
+std::vector<Panel> window_panels(const Report& report) {
+  return panels_over_rounds(report, "", ", in windows", in_windows);
+}
+
+std::vector<Panel> spread_panels(const Report& report) {
+  return panels_over_rounds(report, "mean_spread", " of the belief", as_recorded);
+}
+
+std::vector<Panel> calibration_panels(const Report& report) {
+  std::vector<Panel> panels;
+  for (const Contest& whole : contests(report)) {
+    const Contest contest = legible_part(whole);
+    Panel panel{Panel::Kind::calibration, contest.title, "confidence %", "test accuracy %"};
+    for (const Entrant& entrant : contest.entrants) {
+      if (entrant.result->is_baseline()) continue;
+      trace_for(panel, entrant).points = reliability(*entrant.result);
+    }
+    add_if_drawn(panels, std::move(panel));
+  }
+  return panels;
+}
+
+std::vector<Panel> sweep_panels(const Report& report, const std::string& option,
+                                const std::string& metric) {
+  std::vector<Panel> panels;
+  for (const Contest& contest : contests(report, option)) {
+    add_if_drawn(panels, sweep_panel(contest, option, metric_or_main(contest, metric)));
+  }
+  return panels;
+}
+
+std::vector<Panel> history_panels(const std::vector<SavedReport>& reports,
+                                  const std::string& metric) {
+  std::vector<Panel> panels;
+  for (std::size_t i = 0; i < reports.size(); ++i) {
+    for (const Contest& contest : contests(reports[i].report)) {
+      const std::string name = metric_or_main(contest, metric);
+      const std::string title = reports[i].report.tool + " on " + contest.title;
+      auto panel = std::ranges::find(panels, title, &Panel::title);
+      if (panel == panels.end()) {
+        panel = panels.insert(panel, {Panel::Kind::points, title, "report", metric_title(name)});
+        panel->ticks = history_ticks(reports);
+      }
+      for (const Entrant& entrant : contest.entrants) {
+        const std::vector<double> values = metric_values(*entrant.result, name);
+        if (!entrant.result->complete() || values.empty()) continue;
+        trace_for(*panel, entrant)
+            .points.push_back(shown_point(static_cast<double>(i), values, name));
+      }
+    }
+  }
+  std::erase_if(panels, [](const Panel& panel) { return panel.traces.empty(); });
+  return panels;
+}
+
+std::vector<std::string> swept_options(const Report& report) {
+  std::map<std::array<std::string, 3>, double> first_seen;
+  std::vector<std::string> swept;
+  for (const Result& result : report.results) {
+    for (const auto& option : result.options.values) {
+      const std::optional<double> number = number_of(result.options, option.first);
+      if (!number) continue;
+      const std::array key = {result.dataset, result.method, option.first};
+      if (first_seen.emplace(key, *number).first->second != *number) add_once(swept, option.first);
+    }
+  }
+  return swept;
+}
+
+}  // namespace beliefbench::report

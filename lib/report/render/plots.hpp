@@ -1,0 +1,57 @@
+// The pictures that a report can be shown as, before any drawing.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "report/model/merge.hpp"
+
+namespace beliefbench::report {
+
+struct Point {
+  double x = 0;
+  double y = 0;
+  double spread = 0;  // The band reaches this far to either side: one standard error over seeds.
+};
+
+struct Trace {
+  std::string label;
+  std::vector<Point> points;
+  bool baseline = false;
+  std::vector<std::string> unfinished = {};  // The ticks at which a run diverged or failed.
+};
+
+struct Panel {
+  enum class Kind : std::uint8_t { curves, points, calibration };
+
+  Kind kind = Kind::curves;
+  std::string title;
+  std::string x_title;
+  std::string y_title;
+  std::vector<Trace> traces = {};
+  bool log_x = false;
+  std::vector<std::pair<double, std::string>> ticks = {};  // Empty: the usual ones.
+  std::vector<std::size_t> shifts = {};
+};
+
+// Each gives a panel for every contest that has such data. An empty `metric` means the main one.
+
+// The error or regret since the first round.
+std::vector<Panel> curve_panels(const Report& report);
+// The error or regret within each fortieth of the stream.
+std::vector<Panel> window_panels(const Report& report);
+// The belief's mean standard deviation per weight.
+std::vector<Panel> spread_panels(const Report& report);
+// Test accuracy against confidence.
+std::vector<Panel> calibration_panels(const Report& report);
+std::vector<Panel> sweep_panels(const Report& report, const std::string& option,
+                                const std::string& metric);
+// A point for each of the reports, in their order.
+std::vector<Panel> history_panels(const std::vector<SavedReport>& reports,
+                                  const std::string& metric);
+
+// The options that take several numbers for one method on one data set.
+std::vector<std::string> swept_options(const Report& report);
+
+}  // namespace beliefbench::report
