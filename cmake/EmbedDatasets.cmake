@@ -9,7 +9,7 @@ foreach(file IN LISTS FILES)
   string(APPEND entries "      {\"${name}\", {\"${bytes}\", ${size}}},\n")
 endforeach()
 file(WRITE "${OUTPUT}" "// Generated from datasets/.
-#include \"data/named/catalog.hpp\"
+#include \"data/catalog/catalog.hpp\"
 
 // NOLINTBEGIN
 #pragma GCC diagnostic ignored \"-Woverlength-strings\"

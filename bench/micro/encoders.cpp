@@ -1,7 +1,7 @@
 // The bandit's encoders on real streams, on one thread.
 #include "bandit/encoding.hpp"
 #include "core/logistic.hpp"
-#include "data/order.hpp"
+#include "data/streams/order.hpp"
 #include "nn/head.hpp"
 #include "support.hpp"
 

@@ -1,8 +1,8 @@
 // Each reader on the same rows, from bytes in memory with their SHA-256; and making a stream.
 #include <fmt/core.h>
 
-#include "data/export.hpp"
-#include "data/reader.hpp"
+#include "data/features/reader.hpp"
+#include "data/streams/export.hpp"
 #include "support.hpp"
 
 namespace beliefbench::micro {

@@ -2,7 +2,7 @@
 #include "bandit/policies.hpp"
 #include "core/error.hpp"
 #include "core/logistic.hpp"
-#include "data/order.hpp"
+#include "data/streams/order.hpp"
 #include "nn/head.hpp"
 
 namespace beliefbench::bandit {

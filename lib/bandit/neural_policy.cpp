@@ -8,7 +8,7 @@
 #include "bandit/policies.hpp"
 #include "bandit/shift_detector.hpp"
 #include "core/bytes.hpp"
-#include "data/order.hpp"
+#include "data/streams/order.hpp"
 
 namespace beliefbench::bandit {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "bandit/expected_likelihood.hpp"
 #include "core/logistic.hpp"
-#include "data/order.hpp"
+#include "data/streams/order.hpp"
 #include "kernels/gemm.hpp"
 #include "kernels/vector_ops.hpp"
 

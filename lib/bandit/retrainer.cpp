@@ -1,6 +1,6 @@
 #include "bandit/retrainer.hpp"
 
-#include "data/order.hpp"
+#include "data/streams/order.hpp"
 
 namespace beliefbench::bandit {
 

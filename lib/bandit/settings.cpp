@@ -7,7 +7,7 @@
 #include "core/error.hpp"
 #include "core/memory.hpp"
 #include "core/text.hpp"
-#include "data/row_reader.hpp"
+#include "data/features/row_reader.hpp"
 
 namespace beliefbench::bandit {
 namespace {

@@ -1,7 +1,7 @@
 // The players without a network.
 #include "bandit/explorer.hpp"
 #include "bandit/policies.hpp"
-#include "data/row_reader.hpp"
+#include "data/features/row_reader.hpp"
 #include "nn/biased_row.hpp"
 
 namespace beliefbench::bandit {

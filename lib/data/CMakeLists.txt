@@ -13,18 +13,45 @@ add_custom_command(OUTPUT ${embedded}
   DEPENDS ${dataset_files} ${PROJECT_SOURCE_DIR}/cmake/EmbedDatasets.cmake VERBATIM)
 set_source_files_properties(${embedded} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-beliefbench_layer(data USES core kernels SOURCES
-  input/digest.cpp input/encoding.cpp input/input.cpp input/lines.cpp input/unpack.cpp
-  formats/arff.cpp formats/categories.cpp formats/columns.cpp formats/detect.cpp
-  formats/heading.cpp formats/idx.cpp formats/libsvm.cpp formats/numbers.cpp formats/parser.cpp
-  formats/pgm.cpp formats/records.cpp formats/roles.cpp formats/table.cpp formats/vectors.cpp
-  formats/vw.cpp formats/words.cpp
-  named/backgrounds.cpp named/catalog.cpp named/quora_msr.cpp named/recipes.cpp named/rewards.cpp
-  named/store.cpp ${embedded}
-  blocks.cpp export.cpp load.cpp order.cpp pair_dataset.cpp reader.cpp scaling_apply.cpp
-  row_reader.cpp scaling_fit.cpp shift.cpp table_dataset.cpp)
-target_link_libraries(beliefbench_data PRIVATE
-  ZLIB::ZLIB LibArchive::LibArchive OpenSSL::Crypto ${LIBCSV} nlohmann_json::nlohmann_json)
-target_compile_options(beliefbench_data PRIVATE -fopenmp-simd)
-# Many small files that share their headers: together they compile three times faster.
-set_target_properties(beliefbench_data PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 7)
+# data_room(<folder> SOURCES ... [LINKS ...]): the target beliefbench_data_<folder>. Configuring
+# fails when the folder includes a room that is declared after it, which keeps the rooms one-way.
+set(data_rooms "")
+function(data_room name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
+  set(target beliefbench_data_${name})
+  list(TRANSFORM arg_SOURCES PREPEND ${name}/ REGEX "^[^/]")
+  list(TRANSFORM data_rooms PREPEND beliefbench_data_ OUTPUT_VARIABLE earlier)
+  add_library(${target} STATIC ${arg_SOURCES})
+  target_link_libraries(${target}
+    PUBLIC ${earlier} beliefbench_core beliefbench_kernels PRIVATE ${arg_LINKS})
+  # Many small files that share their headers: together they compile three times faster.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+
+  list(APPEND data_rooms ${name})
+  list(JOIN data_rooms "|" allowed)
+  file(GLOB files ${name}/*.cpp ${name}/*.hpp)
+  foreach(file IN LISTS files)
+    file(STRINGS ${file} includes REGEX "^#include \"data/[a-z]+/")
+    list(FILTER includes EXCLUDE REGEX "data/(${allowed})/")
+    if(includes)
+      message(FATAL_ERROR "${file} includes a later room of lib/data: ${includes}")
+    endif()
+  endforeach()
+  set(data_rooms ${data_rooms} PARENT_SCOPE)
+endfunction()
+
+data_room(io SOURCES digest.cpp encoding.cpp input.cpp lines.cpp unpack.cpp
+  LINKS ZLIB::ZLIB LibArchive::LibArchive OpenSSL::Crypto)
+data_room(formats SOURCES
+  arff.cpp categories.cpp columns.cpp detect.cpp heading.cpp idx.cpp libsvm.cpp numbers.cpp
+  parser.cpp pgm.cpp records.cpp roles.cpp table.cpp vectors.cpp vw.cpp words.cpp
+  LINKS ${LIBCSV})
+data_room(features SOURCES reader.cpp row_reader.cpp scaling_apply.cpp scaling_fit.cpp)
+target_compile_options(beliefbench_data_features PRIVATE -fopenmp-simd)
+data_room(streams SOURCES export.cpp order.cpp pair_dataset.cpp shift.cpp table_dataset.cpp)
+data_room(catalog SOURCES
+  backgrounds.cpp catalog.cpp quora_msr.cpp recipes.cpp rewards.cpp store.cpp ${embedded}
+  LINKS nlohmann_json::nlohmann_json)
+
+beliefbench_layer(data SOURCES blocks.cpp load.cpp USES core kernels LINKS beliefbench_data_catalog)
+set_target_properties(beliefbench_data PROPERTIES UNITY_BUILD ON)

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <limits>
 
+#include "data/catalog/catalog.hpp"
+#include "data/features/scaling.hpp"
 #include "data/load.hpp"
-#include "data/named/catalog.hpp"
-#include "data/scaling.hpp"
-#include "data/table_dataset.hpp"
+#include "data/streams/table_dataset.hpp"
 
 namespace beliefbench::data {
 namespace {
@@ -28,7 +28,9 @@ class FileBlocks : public BlockSource {
         counts_(ranks_.size()) {
     description_.name = name;
     if (ranks_.size() < 2) fail_on_late_class();
-    shape_ = {.features = raw_.features.features, .classes = static_cast<int>(ranks_.size())};
+    shape_ = {.features = raw_.features.features,
+              .classes = static_cast<int>(ranks_.size()),
+              .ordered = true};
     scaling_ =
         fit_scaling(raw_.features, row_range(0, std::min(raw_.size(), rounds_left_)), scale_);
   }
@@ -72,6 +74,8 @@ class FileBlocks : public BlockSource {
       label = ranks_[static_cast<std::size_t>(label)];
     }
     out.labels.assign(raw_.labels.data(), raw_.labels.data() + rows);
+    out.source_rows = row_range(rows_done_, rows_done_ + rows);
+    rows_done_ += raw_.size();
     raw_.clear();
   }
 
@@ -114,6 +118,7 @@ class FileBlocks : public BlockSource {
   bool more_;
   std::vector<int> ranks_;
   std::vector<std::size_t> counts_;
+  std::size_t rows_done_ = 0;
   bool finished_ = false;
   StreamShape shape_;
   Scaling scaling_;

@@ -52,7 +52,10 @@ struct Description {
   std::size_t features = 0;
   std::vector<std::pair<std::string, std::size_t>> classes;  // Name and rows, by class number.
   std::vector<std::string> sha256;
-  std::vector<std::string> notes;  // Every guess and decision.
+  std::vector<std::string> notes;  // Every guess and decision, apart from the warnings.
+  // The decisions that change the meaning of a result. They are shown even under --quiet.
+  std::vector<std::string> warnings = {};
+  std::string guessed_label = {};  // The label column's name or number, unless an option gave it.
 };
 
 class Dataset {

@@ -56,6 +56,9 @@ struct Examples {
   // Only with real rewards, examples x arms: what each arm pays this time, and on average.
   Matrix rewards;
   Matrix expected_rewards;
+  // Each example's place among the data set's rows, from 0, the same for every seed. A test
+  // file's rows follow the main file's. Generated examples are numbered as they are made.
+  std::vector<std::uint32_t> source_rows = {};
 
   [[nodiscard]] std::size_t size() const { return labels.size(); }
 };
@@ -73,6 +76,7 @@ struct Stream {
   std::vector<TestSet> tests;
   int classes = 0;                  // With two, class 1 is the positive one.
   std::vector<std::size_t> shifts;  // Rounds after which the source changes. For plots only.
+  bool ordered = false;             // Whether the rows are in their own order, not shuffled.
 };
 
 // Scaling and learning rates are fitted on at most this many leading online rows. A stream that is

@@ -4,9 +4,9 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "data/catalog/recipes.hpp"
 #include "data/load.hpp"
-#include "data/named/recipes.hpp"
-#include "data/pair_dataset.hpp"
+#include "data/streams/pair_dataset.hpp"
 
 namespace beliefbench::data {
 namespace {

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "data/reader.hpp"
+#include "data/features/reader.hpp"
 
 namespace beliefbench::data {
 

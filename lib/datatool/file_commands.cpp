@@ -3,7 +3,7 @@
 
 #include "core/atomic_file.hpp"
 #include "core/error.hpp"
-#include "data/export.hpp"
+#include "data/streams/export.hpp"
 #include "datatool/commands.hpp"
 #include "report/render/escape.hpp"
 #include "suite/console.hpp"

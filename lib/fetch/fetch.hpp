@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/named/store.hpp"
+#include "data/catalog/store.hpp"
 #include "fetch/download.hpp"
 
 namespace beliefbench::fetch {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "data/row_reader.hpp"
+#include "data/features/row_reader.hpp"
 #include "kernels/activations.hpp"
 #include "kernels/vector_ops.hpp"
 #include "nn/encoder.hpp"

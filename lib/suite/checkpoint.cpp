@@ -4,7 +4,7 @@
 
 #include "core/atomic_file.hpp"
 #include "core/error.hpp"
-#include "data/input/digest.hpp"
+#include "data/io/digest.hpp"
 #include "report/model/storage.hpp"
 #include "suite/console.hpp"
 

@@ -11,7 +11,7 @@
 #include <thread>
 
 #include "core/error.hpp"
-#include "data/input/digest.hpp"
+#include "data/io/digest.hpp"
 #include "report/model/storage.hpp"
 #include "suite/scheduler.hpp"
 

@@ -1,7 +1,7 @@
 #include "suite/external.hpp"
 
 #include "core/error.hpp"
-#include "data/row_reader.hpp"
+#include "data/features/row_reader.hpp"
 #include "suite/conversation.hpp"
 
 namespace beliefbench::suite {

@@ -5,7 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "data/input/digest.hpp"
+#include "data/io/digest.hpp"
 #include "suite/data_flags.hpp"
 #include "suite/environment.hpp"
 #include "suite/grid.hpp"

@@ -5,7 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "data/named/catalog.hpp"
+#include "data/catalog/catalog.hpp"
 #include "report/model/storage.hpp"
 #include "report/render/views.hpp"
 #include "suite/cluster.hpp"

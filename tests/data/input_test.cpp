@@ -7,8 +7,8 @@
 
 #include "core/text.hpp"
 #include "data/fixtures.hpp"
-#include "data/input/digest.hpp"
-#include "data/input/input.hpp"
+#include "data/io/digest.hpp"
+#include "data/io/input.hpp"
 
 namespace beliefbench::test {
 namespace {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <set>
 
+#include "data/catalog/store.hpp"
 #include "data/fixtures.hpp"
-#include "data/named/store.hpp"
 
 namespace beliefbench::test {
 namespace {

@@ -8,10 +8,10 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "data/export.hpp"
 #include "data/fixtures.hpp"
 #include "data/formats/digit_runs.hpp"
 #include "data/formats/numbers.hpp"
+#include "data/streams/export.hpp"
 #include "kernels/rng.hpp"
 
 namespace beliefbench::test {

@@ -6,10 +6,10 @@
 #include <functional>
 
 #include "core/error.hpp"
+#include "data/features/reader.hpp"
+#include "data/features/scaling.hpp"
 #include "data/formats/pgm.hpp"
-#include "data/order.hpp"
-#include "data/reader.hpp"
-#include "data/scaling.hpp"
+#include "data/streams/order.hpp"
 
 namespace beliefbench::data {
 namespace {

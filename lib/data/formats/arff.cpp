@@ -8,7 +8,7 @@
 #include "core/text.hpp"
 #include "data/formats/columns.hpp"
 #include "data/formats/numbers.hpp"
-#include "data/input/encoding.hpp"
+#include "data/io/encoding.hpp"
 #include "data/limits.hpp"
 
 namespace beliefbench::data {

@@ -1,6 +1,6 @@
 #include "data/formats/categories.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -9,8 +9,8 @@
 #include <tuple>
 
 #include "data/formats/numbers.hpp"
-#include "data/input/encoding.hpp"
-#include "data/input/lines.hpp"
+#include "data/io/encoding.hpp"
+#include "data/io/lines.hpp"
 
 namespace beliefbench::data {
 

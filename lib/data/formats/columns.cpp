@@ -6,7 +6,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "data/formats/numbers.hpp"
-#include "data/input/encoding.hpp"
+#include "data/io/encoding.hpp"
 
 namespace beliefbench::data {
 namespace {

@@ -5,7 +5,7 @@
 #include "core/error.hpp"
 #include "data/formats/numbers.hpp"
 #include "data/formats/parser.hpp"
-#include "data/input/encoding.hpp"
+#include "data/io/encoding.hpp"
 
 namespace beliefbench::data {
 namespace {

@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include "data/input/lines.hpp"
+#include "data/io/lines.hpp"
 
 namespace beliefbench::data {
 namespace {

@@ -12,7 +12,7 @@
 #include "data/dataset.hpp"
 #include "data/formats/categories.hpp"
 #include "data/formats/words.hpp"
-#include "data/input/lines.hpp"
+#include "data/io/lines.hpp"
 
 namespace beliefbench::data {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "data/input/input.hpp"
+#include "data/io/input.hpp"
 
 namespace beliefbench::data {
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "data/formats/numbers.hpp"
-#include "data/input/lines.hpp"
+#include "data/io/lines.hpp"
 #include "data/limits.hpp"
 
 namespace beliefbench::data {

@@ -7,7 +7,7 @@
 #include "core/error.hpp"
 #include "data/formats/layout.hpp"
 #include "data/formats/numbers.hpp"
-#include "data/input/encoding.hpp"
+#include "data/io/encoding.hpp"
 
 namespace beliefbench::data {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 #include "data/formats/layout.hpp"
-#include "data/input/encoding.hpp"
+#include "data/io/encoding.hpp"
 #include "data/limits.hpp"
 
 namespace beliefbench::data {

@@ -1,11 +1,11 @@
 #include "data/formats/words.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <utility>
 
-#include "data/input/encoding.hpp"
+#include "data/io/encoding.hpp"
 #include "data/limits.hpp"
 
 namespace beliefbench::data {

@@ -9,7 +9,7 @@
 
 #include "data/examples.hpp"
 #include "data/formats/categories.hpp"
-#include "data/input/lines.hpp"
+#include "data/io/lines.hpp"
 
 namespace beliefbench::data {
 

@@ -1,0 +1,87 @@
+#include "data/catalog/catalog.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+namespace beliefbench::data {
+namespace {
+
+using ManifestJson = nlohmann::json;
+
+// A manifest that "extends" another is a JSON merge patch on it.
+ManifestJson manifest_json(const std::string& file) {
+  const auto found = std::ranges::find(embedded_files(), file, &EmbeddedFile::name);
+  if (found == embedded_files().end()) throw std::logic_error("no manifest " + file);
+  ManifestJson json = ManifestJson::parse(found->bytes);
+  if (json.at("schema") != 1) throw std::logic_error(file + " has an unknown schema");
+  if (!json.contains("extends")) return json;
+  ManifestJson base = manifest_json(json["extends"].get<std::string>() + ".json");
+  base.merge_patch(json);
+  return base;
+}
+
+Edition read_edition(const ManifestJson& json) {
+  Edition edition{json.value("edition", ""), {}, json.value("base", "")};
+  for (const ManifestJson& file : json.value("files", ManifestJson::array())) {
+    edition.files.push_back({file.at("path"), file.value("url", ""), file.value("checksum", ""),
+                             file.value("unpacked-checksum", ""), file.value("member", ""),
+                             file.value("label", ""), file.value("embedded", false)});
+  }
+  return edition;
+}
+
+Manifest read_manifest(const std::filesystem::path& file) {
+  static const std::map<std::string, Scale> scales = {{"none", Scale::none},
+                                                      {"unit", Scale::unit},
+                                                      {"standard", Scale::standard},
+                                                      {"max", Scale::max}};
+  const ManifestJson json = manifest_json(file.string());
+  Manifest manifest;
+  manifest.name = file.stem().string();
+  manifest.summary = json.at("summary");
+  manifest.credit = json.at("credit");
+  manifest.licence = json.at("licence");
+  manifest.non_commercial = json.value("non-commercial", false);
+  manifest.recipe = json.value("recipe", "table");
+  manifest.format = json.value("format", "");
+  manifest.label = json.value("label", "");
+  manifest.positive = json.value("positive", "");
+  if (json.contains("paper-scale")) manifest.paper_scale = scales.at(json["paper-scale"]);
+  const ManifestJson settings = json.value("settings", ManifestJson::object());
+  for (const auto& setting : settings.items()) manifest.settings[setting.key()] = setting.value();
+  for (const auto& part : json.at("parts").items()) {
+    for (const ManifestJson& edition : part.value())
+      manifest.parts[part.key()].push_back(read_edition(edition));
+  }
+  return manifest;
+}
+
+}  // namespace
+
+double Manifest::setting(std::string_view key) const { return settings.at(std::string(key)); }
+
+const std::vector<Manifest>& catalog() {
+  static const std::vector<Manifest> manifests = [] {
+    std::vector<Manifest> all;
+    for (const EmbeddedFile& file : embedded_files()) {
+      if (file.name.ends_with(".json")) all.push_back(read_manifest(file.name));
+    }
+    std::ranges::sort(all, {}, &Manifest::name);
+    return all;
+  }();
+  return manifests;
+}
+
+const Manifest* find_manifest(std::string_view name) {
+  const auto found = std::ranges::find(catalog(), name, &Manifest::name);
+  return found != catalog().end() ? &*found : nullptr;
+}
+
+std::vector<std::string> dataset_names() {
+  std::vector<std::string> names;
+  for (const Manifest& manifest : catalog()) names.push_back(manifest.name);
+  return names;
+}
+
+}  // namespace beliefbench::data

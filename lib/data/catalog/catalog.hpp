@@ -1,0 +1,68 @@
+// The named data sets: the manifests of datasets/, compiled in. docs/data.md explains their keys.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "data/dataset.hpp"
+#include "data/io/input.hpp"
+
+namespace beliefbench::data {
+
+struct ManifestFile {
+  std::string path;               // Within the data folder. A folder's ends in '/'.
+  std::string url;                // Empty if there is no direct download.
+  std::string checksum;           // "sha256:...", of the publisher's file. Empty if none is known.
+  std::string unpacked_checksum;  // For files that are often packed anew.
+  std::string member;             // The file to read within a zip.
+  std::string label;              // The publisher's label column, where a guess would miss it.
+  bool embedded = false;
+};
+
+// One way to supply a part.
+struct Edition {
+  std::string name;
+  std::vector<ManifestFile> files;
+  std::string base;  // Another data set, whose rows this edition needs too.
+};
+
+// The first complete edition is read.
+using Part = std::vector<Edition>;
+
+struct Manifest {
+  std::string name;
+  std::string summary;
+  std::string credit;
+  std::string licence;
+  bool non_commercial = false;
+  std::string recipe;  // How the files become a stream.
+  std::string format;
+  std::string label;
+  std::string positive;  // The class to tell from the rest.
+  std::optional<Scale> paper_scale;
+  std::map<std::string, double, std::less<>> settings;  // The recipe's numbers.
+  std::map<std::string, Part, std::less<>> parts;
+
+  [[nodiscard]] double setting(std::string_view key) const;
+  [[nodiscard]] std::size_t count(std::string_view key) const {
+    return static_cast<std::size_t>(setting(key));
+  }
+};
+
+// In alphabetical order.
+const std::vector<Manifest>& catalog();
+const Manifest* find_manifest(std::string_view name);
+std::vector<std::string> dataset_names();
+
+// A file of datasets/. Defined in a source that the build generates.
+struct EmbeddedFile {
+  std::string_view name;
+  std::string_view bytes;
+};
+std::span<const EmbeddedFile> embedded_files();
+
+}  // namespace beliefbench::data

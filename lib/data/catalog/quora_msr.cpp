@@ -1,0 +1,115 @@
+// The stream of Weber et al.: Quora question pairs, then the MSR paraphrase corpus.
+#include <algorithm>
+#include <array>
+
+#include "core/error.hpp"
+#include "data/catalog/recipes.hpp"
+#include "data/streams/pair_dataset.hpp"
+
+namespace beliefbench::data {
+namespace {
+
+// Moves `count` rows out of `pool`, the same ones for every seed. With `labels`, half of each
+// class.
+RowList hold_out(RowList& pool, std::size_t count, const std::vector<int>* labels,
+                 const char* purpose) {
+  Rng(0).fork(purpose).shuffle(pool);
+  RowList held;
+  RowList kept;
+  std::array<std::size_t, 2> room = {labels != nullptr ? count / 2 : count, count / 2};
+  for (const std::uint32_t row : pool) {
+    std::size_t& left = room[labels != nullptr && (*labels)[row] > 0 ? 1 : 0];
+    (left > 0 ? held : kept).push_back(row);
+    if (left > 0) --left;
+  }
+  std::ranges::sort(kept);
+  pool = std::move(kept);
+  return held;
+}
+
+class QuoraMsr {
+ public:
+  explicit QuoraMsr(const Request& request)
+      : request_(request), tuning_(request.manifest.count("tuning") != 0) {}
+
+  std::unique_ptr<Dataset> build() {
+    const Manifest& manifest = request_.manifest;
+    const Edition& quora = request_.store.require(manifest, "quora");
+    const Edition& msr = request_.store.require(manifest, "msr");
+    if (request_.options.vectors.empty()) std::ignore = request_.store.require(manifest, "vectors");
+    std::vector<PairSource> sources = {read_quora(quora), read_msr(msr)};
+    auto vocabulary = read_vectors(request_.options, reader_.mapping());
+    corpus_.description = reader_.finish(manifest.name, corpus_.rows);
+    return pair_dataset(std::move(corpus_), std::move(vocabulary), std::move(sources));
+  }
+
+ private:
+  static LoadOptions pair_options() {
+    LoadOptions options;
+    options.format = "pairs";
+    return options;
+  }
+
+  RowList read(const ManifestFile& file) {
+    const std::size_t first = corpus_.rows.size();
+    read_file(request_.store, file, reader_, corpus_.rows);
+    return row_range(first, corpus_.rows.size());
+  }
+
+  // Wang's split is three files: train, dev, test. One file is split as he did it: two balanced
+  // sets.
+  PairSource read_quora(const Edition& edition) {
+    reader_.mapping().notes.push_back("Quora edition: " + edition.name);
+    PairSource source{"quora", read(edition.files[0]), 0, {}};
+    if (edition.files.size() == 3) {
+      source.test = read(edition.files[tuning_ ? 1 : 2]);
+    } else {
+      const std::size_t size =
+          std::min(request_.manifest.count("quora-test-rows"), source.online.size() / 5);
+      const RowList test = hold_out(source.online, size, &corpus_.rows.labels, "quora test");
+      const RowList dev = hold_out(source.online, size, &corpus_.rows.labels, "quora dev");
+      source.test = tuning_ ? dev : test;
+    }
+    source.sampled = std::min(request_.manifest.count("quora-rounds"), source.online.size());
+    return source;
+  }
+
+  PairSource read_msr(const Edition& edition) {
+    reader_.forget_columns();
+    reader_.mapping().notes.push_back("MSR edition: " + edition.name);
+    PairSource source{"msr", read(edition.files[0]), 0, {}};
+    const std::size_t size =
+        std::min(request_.manifest.count("msr-dev-rows"), source.online.size() / 2);
+    source.test =
+        tuning_ ? hold_out(source.online, size, nullptr, "msr dev") : read(edition.files[1]);
+    source.sampled = source.online.size();
+    return source;
+  }
+
+  const Request& request_;
+  bool tuning_;  // Whether development rows stand in for the test rows, which then go unused.
+  Reader reader_{pair_options()};
+  Corpus corpus_;
+};
+
+}  // namespace
+
+std::unique_ptr<Dataset> quora_msr(const Request& request) { return QuoraMsr(request).build(); }
+
+std::shared_ptr<const Vocabulary> read_vectors(const LoadOptions& options, Mapping& mapping) {
+  const Store store(options.data_dir);
+  const Edition* glove = store.find(find_manifest("quora-msr")->parts.at("vectors"));
+  if (options.vectors.empty() && glove == nullptr) {
+    mapping.notes.emplace_back(
+        "warning: all word vectors are random; give real ones with --vectors FILE");
+    return embed(mapping.lexicon, nullptr);
+  }
+  if (options.vectors.empty()) mapping.notes.push_back("word vectors: " + glove->name);
+  Lines lines(options.vectors.empty()
+                  ? mapping.admit(store.open(glove->files[0]), glove->files[0].member)
+                  : mapping.admit(Input::open(options.vectors)),
+              mapping.notes);
+  return embed(mapping.lexicon, &lines);
+}
+
+}  // namespace beliefbench::data

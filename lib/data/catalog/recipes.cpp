@@ -1,0 +1,79 @@
+#include "data/catalog/recipes.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "core/error.hpp"
+
+namespace beliefbench::data {
+namespace {
+
+void keep_one_against_rest(const std::string& positive, Corpus& corpus) {
+  auto& classes = corpus.description.classes;
+  const auto found =
+      std::ranges::find(classes, positive, &std::pair<std::string, std::size_t>::first);
+  if (found == classes.end())
+    refuse("{}: no row has the class {}", corpus.description.name, positive);
+  const auto number = static_cast<int>(found - classes.begin());
+  for (int& label : corpus.rows.labels) label = label == number ? 1 : 0;
+  classes = {{"rest", corpus.rows.size() - found->second}, *found};
+  corpus.description.notes.back() = classes_note(corpus.description);
+}
+
+std::unique_ptr<Dataset> plain_table(const Request& request) {
+  const bool own_files =
+      request.options.preset == Preset::paper && request.manifest.parts.contains("paper-rows");
+  const Edition& edition =
+      request.store.require(request.manifest, own_files ? "paper-rows" : "rows");
+  return std::make_unique<TableDataset>(read_corpus(request, edition));
+}
+
+}  // namespace
+
+std::unique_ptr<Dataset> load_named(const Manifest& manifest, const LoadOptions& options) {
+  static const std::map<std::string, std::unique_ptr<Dataset> (*)(const Request&)> recipes = {
+      {"table", plain_table},
+      {"backgrounds", background_images},
+      {"mushroom-rewards", mushroom_rewards},
+      {"wheel", wheel},
+      {"quora-msr", quora_msr}};
+  return recipes.at(manifest.recipe)({manifest, options, Store(options.data_dir)});
+}
+
+void read_file(const Store& store, const ManifestFile& file, Reader& reader, RawRows& rows) {
+  Input input = store.open(file);
+  const std::shared_ptr<Origin> origin = input.origin();
+  reader.read_all(std::move(input), rows, file.member);
+  if (file.checksum.starts_with("sha256:") && file.unpacked_checksum.empty() &&
+      !file.checksum.ends_with(origin->sha256.hex())) {
+    reader.mapping().notes.push_back(fmt::format(
+        "warning: {} is not the publisher's file; see beliefbench data verify", file.path));
+  }
+}
+
+Corpus read_corpus(const Request& request, const Edition& edition) {
+  const Manifest& manifest = request.manifest;
+  LoadOptions options;
+  options.label = !manifest.label.empty() ? manifest.label : edition.files[0].label;
+  options.format = manifest.format;
+  Reader reader(options);
+  if (!edition.name.empty()) reader.mapping().notes.push_back("edition: " + edition.name);
+  const LoadOptions& given = request.options;
+  if (!(given.test_file + given.label + given.format).empty() || !given.ignore.empty()) {
+    reader.mapping().notes.emplace_back(
+        "warning: --test, --label, --ignore and --format apply only to files given by path");
+  }
+  Corpus corpus;
+  for (const ManifestFile& file : edition.files) {
+    const bool read_with_images =
+        manifest.format == "idx" && file.path.find("labels") != std::string::npos;
+    if (!read_with_images) read_file(request.store, file, reader, corpus.rows);
+  }
+  corpus.description = reader.finish(manifest.name, corpus.rows);
+  if (!manifest.positive.empty()) keep_one_against_rest(manifest.positive, corpus);
+  corpus.preset = request.options.preset;
+  if (corpus.preset == Preset::paper) corpus.paper_scale = manifest.paper_scale;
+  return corpus;
+}
+
+}  // namespace beliefbench::data

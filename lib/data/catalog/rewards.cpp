@@ -1,0 +1,163 @@
+// Bandit tasks with real rewards, from Riquelme, Tucker and Snoek, "Deep Bayesian bandits
+// showdown", 2018.
+#include <array>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "data/catalog/recipes.hpp"
+#include "data/streams/shift.hpp"
+
+namespace beliefbench::data {
+namespace {
+
+// Arm 0 passes and arm 1 eats. Passing pays 0, an edible mushroom +5, and a poisonous one +5 or
+// -35 with equal chance. The labels must already say which arm is best.
+void pay_for_mushrooms(Examples& examples, Rng rng) {
+  examples.rewards = Matrix(examples.size(), 2);
+  examples.expected_rewards = Matrix(examples.size(), 2);
+  for (std::size_t i = 0; i < examples.size(); ++i) {
+    const bool edible = examples.labels[i] == 1;
+    examples.rewards(i, 1) = edible || rng.below(2) == 0 ? 5 : -35;
+    examples.expected_rewards(i, 1) = edible ? 5 : -15;
+  }
+}
+
+class MushroomRewards : public TableDataset {
+ public:
+  MushroomRewards(Corpus corpus, std::size_t rounds)
+      : TableDataset(std::move(corpus)), rounds_(rounds) {}
+
+  [[nodiscard]] StreamShape shape(const StreamOptions& options) const override {
+    const StreamShape shape{.features = description().features,
+                            .classes = 2,
+                            .rounds = limited(rounds_, options),
+                            .real_rewards = true};
+    check_shift(options, shape);
+    return shape;
+  }
+
+  [[nodiscard]] Stream stream(const StreamOptions& options, std::uint64_t seed) const override {
+    Order order = corpus().division(options).order(seed);
+    RowList drawn(shape(options).rounds);
+    Rng rng = stream_rng(seed, "draws");
+    for (std::uint32_t& row : drawn) row = order.online[rng.below(order.online.size())];
+    order.online = std::move(drawn);
+    Stream stream = assemble(order, options);
+    pay_for_mushrooms(stream.online, rng.fork("online"));
+    for (TestSet& test : stream.tests) pay_for_mushrooms(test.examples, rng.fork("test"));
+    apply_shift(options, seed, stream);
+    return stream;
+  }
+
+  [[nodiscard]] std::vector<std::string> protocol(const StreamOptions& options) const override {
+    std::vector<std::string> notes = TableDataset::protocol(options);
+    notes[0] += fmt::format("; {} rounds are drawn from the online rows with replacement",
+                            limited(rounds_, options));
+    return notes;
+  }
+
+ private:
+  std::size_t rounds_;
+};
+
+// Contexts are uniform in the unit disc. Arm 4 is best within `radius`; outside it, the arm of
+// the context's quadrant pays far more.
+class Wheel : public Dataset {
+ public:
+  explicit Wheel(const Manifest& manifest)
+      : rounds_(manifest.count("rounds")),
+        test_rows_(manifest.count("test-rows")),
+        radius_(manifest.setting("radius")) {
+    description_ = {manifest.name, rounds_ + test_rows_, 2, {}, {}, {}};
+    const auto outer = static_cast<std::size_t>(
+        std::lround(static_cast<double>(description_.rows) * (1 - radius_ * radius_) / 4));
+    for (const char* quadrant : {"north-east", "north-west", "south-east", "south-west"}) {
+      description_.classes.emplace_back(quadrant, outer);
+    }
+    description_.classes.emplace_back("safe", description_.rows - 4 * outer);
+    description_.notes.push_back(fmt::format(
+        "generated from each seed, with radius {}; the class counts are expectations", radius_));
+  }
+
+  [[nodiscard]] const Description& description() const override { return description_; }
+
+  [[nodiscard]] StreamShape shape(const StreamOptions& options) const override {
+    const StreamShape shape{
+        .features = 2, .classes = arms, .rounds = limited(rounds_, options), .real_rewards = true};
+    check_shift(options, shape);
+    return shape;
+  }
+
+  [[nodiscard]] Stream stream(const StreamOptions& options, std::uint64_t seed) const override {
+    Stream stream;
+    stream.classes = arms;
+    stream.online = generate(0, shape(options).rounds, stream_rng(seed, "online"));
+    if (options.split != Split::none)
+      stream.tests.push_back({"", generate(rounds_, test_rows_, stream_rng(seed, "test"))});
+    apply_shift(options, seed, stream);
+    return stream;
+  }
+
+  [[nodiscard]] std::vector<std::string> protocol(const StreamOptions& options) const override {
+    std::vector<std::string> notes = {scaling_note(Scale::none)};
+    describe_shift(options, notes);
+    return notes;
+  }
+
+ private:
+  static constexpr int arms = 5;
+
+  static std::array<float, 2> point_in_disc(Rng& rng) {
+    while (true) {
+      const auto x = static_cast<float>(2 * rng.uniform() - 1);
+      const auto y = static_cast<float>(2 * rng.uniform() - 1);
+      if (x * x + y * y <= 1) return {x, y};
+    }
+  }
+
+  [[nodiscard]] Examples generate(std::size_t first_row, std::size_t size, Rng rng) const {
+    constexpr std::array<float, arms> usual_means = {1, 1, 1, 1, 1.2F};
+    constexpr float noise = 0.05F;
+    Examples examples{
+        FeatureRows{2, true, {0}, {0, 1}, {}}, {}, Matrix(size, arms), Matrix(size, arms)};
+    examples.source_rows = row_range(first_row, first_row + size);
+    auto& rows = std::get<FeatureRows>(examples.inputs);
+    rng.fork("noise").fill_normal(examples.rewards.flat());
+    for (std::size_t i = 0; i < size; ++i) {
+      const auto [x, y] = point_in_disc(rng);
+      rows.values.insert(rows.values.end(), {x, y});
+      rows.offsets.push_back(rows.values.size());
+      const bool outside = x * x + y * y > radius_ * radius_;
+      const std::size_t quadrant = (y < 0 ? 2U : 0U) + (x < 0 ? 1U : 0U);
+      examples.labels.push_back(outside ? static_cast<int>(quadrant) : arms - 1);
+      for (std::size_t arm = 0; arm < arms; ++arm) {
+        const float mean = outside && arm == quadrant ? 50 : usual_means[arm];
+        examples.expected_rewards(i, arm) = mean;
+        examples.rewards(i, arm) = mean + noise * examples.rewards(i, arm);
+      }
+    }
+    return examples;
+  }
+
+  std::size_t rounds_;
+  std::size_t test_rows_;
+  double radius_;
+  Description description_;
+};
+
+}  // namespace
+
+std::unique_ptr<Dataset> mushroom_rewards(const Request& request) {
+  Corpus corpus = read_corpus(request, request.store.require(request.manifest, "rows"));
+  corpus.description.classes[0].first = "pass";
+  corpus.description.classes[1].first = "eat";
+  corpus.description.notes.back() =
+      "arms: passing pays 0; eating pays +5, or if poisonous +5 or -35";
+  return std::make_unique<MushroomRewards>(std::move(corpus), request.manifest.count("rounds"));
+}
+
+std::unique_ptr<Dataset> wheel(const Request& request) {
+  return std::make_unique<Wheel>(request.manifest);
+}
+
+}  // namespace beliefbench::data

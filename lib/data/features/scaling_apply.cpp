@@ -1,0 +1,135 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "data/features/scaling.hpp"
+#include "data/large_arrays.hpp"
+
+namespace beliefbench::data {
+namespace {
+
+// Clipping would give every outlier the same value, and heavy tails may carry the signal. This is
+// the identity up to 2.5, then bends smoothly towards 5, keeping the order.
+float squashed(float z) { return std::copysign(5 - 6.25F / std::abs(z), z); }
+
+class RowScaler {
+ public:
+  explicit RowScaler(const Scaling& scaling)
+      : columns_(scaling.columns),
+        unseen_(scaling.unseen),
+        squash_(scaling.squash),
+        bound_(scaling.squash ? 2.5F : std::numeric_limits<float>::max()),
+        centred_(scaling.centred) {}
+
+  [[nodiscard]] std::size_t centred() const { return centred_.size() - 1; }
+
+  [[nodiscard]] float operator()(std::uint32_t column, float value) const {
+    const ColumnMap& map = column < columns_.size() ? columns_[column] : unseen_;
+    float z = (value - map.centre) * map.gain;
+    if (std::abs(z) <= bound_) [[likely]]
+      return z;
+    if (std::isnan(value)) z = (map.fill - map.centre) * map.gain;
+    return squash_ && std::abs(z) > bound_ ? squashed(z) : std::clamp(z, -bound_, bound_);
+  }
+
+  void write_dense(Row row, std::span<float> out) const {
+    if (row.values.size() < out.size()) {
+      for (std::size_t i = 0; i < centred(); ++i) out[centred_[i]] = (*this)(centred_[i], 0);
+    }
+    for (std::size_t i = 0; i < row.values.size(); ++i)
+      out[row.indices[i]] = (*this)(row.indices[i], row.values[i]);
+  }
+
+  // Merges the row with the centred columns, whose zeros move. Returns the entries written.
+  std::size_t write_sparse(Row row, std::uint32_t* __restrict indices,
+                           float* __restrict values) const {
+    std::size_t size = 0;
+    const auto write = [&](std::uint32_t column, float value) {
+      const float z = (*this)(column, value);
+      if (z == 0) [[unlikely]]
+        return;
+      indices[size] = column;
+      values[size++] = z;
+    };
+    const std::uint32_t* next = centred_.data();
+    for (std::size_t i = 0; i < row.values.size(); ++i) {
+      const std::uint32_t column = row.indices[i];
+      while (*next < column) write(*next++, 0);
+      if (*next == column) ++next;
+      write(column, row.values[i]);
+    }
+    while (next != &centred_.back()) write(*next++, 0);
+    return size;
+  }
+
+ private:
+  std::span<const ColumnMap> columns_;
+  ColumnMap unseen_;
+  bool squash_;
+  float bound_;
+  std::span<const std::uint32_t> centred_;
+};
+
+// Shuffled rows are scattered over memory. GCC drops calls to a function that only prefetches.
+[[gnu::always_inline]] inline void prefetch_ahead(const FeatureRows& raw, RowNumbers rows,
+                                                  std::size_t i) {
+  if (i + 16 >= rows.size()) return;
+  __builtin_prefetch(&raw.offsets[rows[i + 16]]);
+  const Row row = raw.row(rows[i + 8]);
+  __builtin_prefetch(row.indices.data());
+  __builtin_prefetch(row.values.data());
+  __builtin_prefetch(row.indices.data() + row.indices.size());
+  __builtin_prefetch(row.values.data() + row.values.size());
+}
+
+void scale_dense(const RowScaler& scaler, const FeatureRows& raw, RowNumbers rows,
+                 FeatureRows& out) {
+  out.indices.resize(out.features);
+  std::iota(out.indices.begin(), out.indices.end(), 0);
+  reserve_large(out.values, rows.size() * out.features);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    prefetch_ahead(raw, rows, i);
+    out.values.resize(out.values.size() + out.features);
+    out.offsets.push_back(out.values.size());
+    scaler.write_dense(raw.row(rows[i]), std::span(out.values).last(out.features));
+  }
+}
+
+void scale_sparse(const RowScaler& scaler, const FeatureRows& raw, RowNumbers rows,
+                  FeatureRows& out) {
+  // An upper bound. What is never touched costs nothing.
+  const std::size_t most =
+      std::max(raw.values.size(), raw.indices.size()) + rows.size() * scaler.centred();
+  reserve_large(out.indices, most);
+  reserve_large(out.values, most);
+  std::size_t size = 0;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    prefetch_ahead(raw, rows, i);
+    const Row row = raw.row(rows[i]);
+    if (const std::size_t needed = size + row.values.size() + scaler.centred();
+        needed > out.values.size()) {
+      out.indices.resize(std::max(needed, std::min(most, needed + 4096)));
+      out.values.resize(out.indices.size());
+    }
+    size += scaler.write_sparse(row, out.indices.data() + size, out.values.data() + size);
+    out.offsets.push_back(size);
+  }
+  out.indices.resize(size);
+  out.values.resize(size);
+}
+
+}  // namespace
+
+void apply_scaling(const Scaling& scaling, const FeatureRows& raw, RowNumbers rows,
+                   FeatureRows& out) {
+  out.features = raw.features;
+  out.dense = scaling.dense && scaling.columns.size() == raw.features;
+  out.offsets.assign(1, 0);
+  out.indices.clear();
+  out.values.clear();
+  reserve_large(out.offsets, rows.size() + 1);
+  (out.dense ? scale_dense : scale_sparse)(RowScaler(scaling), raw, rows, out);
+}
+
+}  // namespace beliefbench::data

@@ -1,0 +1,126 @@
+#include "data/io/input.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "core/error.hpp"
+
+namespace beliefbench::data {
+namespace {
+
+[[noreturn]] void cannot_read(const std::string& name) {
+  const int cause = errno;
+  refuse("cannot read '{}': {}", name, std::generic_category().message(cause));
+}
+
+// The lowest layer: it counts and hashes what it delivers.
+class StoredBytes : public ByteSource {
+ public:
+  StoredBytes(int descriptor, std::string_view memory, std::shared_ptr<Origin> origin)
+      : descriptor_(descriptor), memory_(memory), origin_(std::move(origin)) {}
+  ~StoredBytes() override {
+    if (descriptor_ >= 0) ::close(descriptor_);
+  }
+
+  std::size_t read(std::span<char> out) override {
+    const std::size_t size = descriptor_ >= 0 ? read_file(out) : read_memory(out);
+    origin_->bytes_read += size;
+    origin_->sha256.add({out.data(), size});
+    return size;
+  }
+
+ private:
+  [[nodiscard]] std::size_t read_file(std::span<char> out) const {
+    while (true) {
+      const ssize_t size = ::read(descriptor_, out.data(), out.size());
+      if (size >= 0) return static_cast<std::size_t>(size);
+      if (errno != EINTR) cannot_read(origin_->name);
+    }
+  }
+
+  std::size_t read_memory(std::span<char> out) {
+    const std::size_t size = memory_.copy(out.data(), out.size());
+    memory_.remove_prefix(size);
+    return size;
+  }
+
+  int descriptor_;
+  std::string_view memory_;
+  std::shared_ptr<Origin> origin_;
+};
+
+}  // namespace
+
+std::string Origin::short_name() const { return std::filesystem::path(name).filename().string(); }
+
+Input::Input(std::unique_ptr<ByteSource> source, std::shared_ptr<Origin> origin)
+    : source_(std::move(source)), origin_(std::move(origin)) {}
+
+Input Input::open(const std::filesystem::path& path) {
+  const bool piped = path == "-";
+  auto origin = std::make_shared<Origin>();
+  origin->name = piped ? "standard input" : path.string();
+  std::error_code ignored;
+  if (!piped && std::filesystem::is_regular_file(path, ignored)) origin->path = path;
+  const int descriptor = piped ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                               : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) cannot_read(origin->name);
+  return {std::make_unique<StoredBytes>(descriptor, std::string_view(), origin), origin};
+}
+
+Input Input::of(std::string_view bytes, std::string name) {
+  auto origin = std::make_shared<Origin>();
+  origin->name = std::move(name);
+  return {std::make_unique<StoredBytes>(-1, bytes, origin), origin};
+}
+
+std::size_t Input::pull(std::span<char> out) {
+  std::size_t filled = 0;
+  while (!ended_ && filled < out.size()) {
+    const std::size_t size = source_->read(out.subspan(filled));
+    ended_ = size == 0;
+    filled += size;
+  }
+  return filled;
+}
+
+std::string_view Input::peek(std::size_t size) {
+  if (const std::size_t held = peeked_.size(); held < size) {
+    peeked_.resize(size);
+    peeked_.resize(held + pull(std::span(peeked_).subspan(held)));
+  }
+  return std::string_view(peeked_).substr(0, size);
+}
+
+std::size_t Input::read(std::span<char> out) {
+  const std::size_t held = peeked_.copy(out.data(), out.size());
+  peeked_.erase(0, held);
+  return held + pull(out.subspan(held));
+}
+
+void Input::skip_rest() {
+  std::vector<char> scratch(std::size_t{1} << 16U);
+  while (read(scratch) > 0) {
+  }
+}
+
+std::string excerpt(std::string_view text) {
+  std::size_t size = std::min<std::size_t>(text.size(), 60);
+  const auto continues_character = [&] {
+    return (static_cast<unsigned char>(text[size]) >> 6U) == 2;
+  };
+  while (size > 0 && size < text.size() && continues_character()) --size;
+  std::string shown = "'";
+  for (const char letter : text.substr(0, size)) {
+    const auto byte = static_cast<unsigned char>(letter);
+    shown += byte < ' ' || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
+  }
+  return shown + (size < text.size() ? "...'" : "'");
+}
+
+}  // namespace beliefbench::data

@@ -1,0 +1,73 @@
+// Bytes from a file, a pipe or memory.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "data/io/digest.hpp"
+
+namespace beliefbench::data {
+
+using Notes = std::vector<std::string>;
+
+class ByteSource {
+ public:
+  ByteSource() = default;
+  ByteSource(const ByteSource&) = delete;
+  ByteSource& operator=(const ByteSource&) = delete;
+  virtual ~ByteSource() = default;
+
+  // Some bytes, or none at the end. Throws InputError.
+  virtual std::size_t read(std::span<char> out) = 0;
+};
+
+// Where bytes come from, shared by every layer of unpacking above them.
+struct Origin {
+  std::string name;            // For messages.
+  std::filesystem::path path;  // Empty unless it is a regular file, which can be opened again.
+  std::size_t bytes_read = 0;
+  Digest sha256 = Digest();  // Of the bytes read, as stored.
+
+  // The name without its folders, so that notes do not depend on where a file lives.
+  [[nodiscard]] std::string short_name() const;
+};
+
+class Input {
+ public:
+  Input(std::unique_ptr<ByteSource> source, std::shared_ptr<Origin> origin);
+
+  // "-" is standard input.
+  static Input open(const std::filesystem::path& path);
+  // `bytes` must outlive the result.
+  static Input of(std::string_view bytes, std::string name);
+
+  // The next `size` bytes, or all that are left, without consuming them.
+  std::string_view peek(std::size_t size);
+  // Fills `out`, unless the input ends first.
+  std::size_t read(std::span<char> out);
+  void skip_rest();
+
+  [[nodiscard]] const std::string& name() const { return origin_->name; }
+  [[nodiscard]] const std::shared_ptr<Origin>& origin() const { return origin_; }
+
+ private:
+  std::size_t pull(std::span<char> out);
+
+  std::unique_ptr<ByteSource> source_;
+  std::shared_ptr<Origin> origin_;
+  std::string peeked_;
+  bool ended_ = false;
+};
+
+// Undoes gzip, bzip2, xz, zstd, compress and zip, which it tells by their content. A zip must hold
+// one file, unless `member` names the one to read.
+Input unpack(Input input, Notes& notes, const std::string& member = {});
+
+// For a message: in quotes, shortened, and with control characters spelled out.
+std::string excerpt(std::string_view text);
+
+}  // namespace beliefbench::data

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "data/io/input.hpp"
+
+namespace beliefbench::data {
+
+// Text as UTF-8 lines, whatever its encoding and line ends. Reads in large blocks.
+class Lines {
+ public:
+  // Throws InputError on an empty or binary input. `notes` must outlive this.
+  Lines(Input input, Notes& notes);
+
+  // The first megabyte or so, in whole lines, for guessing. Only before the first next().
+  [[nodiscard]] std::string_view sample() const { return unread_; }
+  [[nodiscard]] bool sample_is_whole() const { return ended_; }
+
+  // `line` is valid until the next call, and is followed in memory by its '\n' and 32 more bytes.
+  bool next(std::string_view& line) {
+    if (unread_.empty() && !fill(block_bytes)) return false;
+    line = unread_.substr(0, unread_.find('\n'));
+    unread_.remove_prefix(line.size() + 1);
+    line_ = line;
+    ++number_;
+    return true;
+  }
+
+  [[nodiscard]] std::size_t number() const { return number_; }
+  [[nodiscard]] const Origin& origin() const { return *input_.origin(); }
+
+  // Throws InputError about the latest line, or about the part of it that `culprit` views.
+  [[noreturn]] void fail(const std::string& problem) const;
+  [[noreturn]] void fail(std::string_view culprit, const std::string& problem) const;
+  // Adds a note about this file.
+  void note(const std::string& text) const;
+
+ private:
+  enum class Encoding : std::uint8_t { ascii, utf8, windows_1252 };
+  static constexpr std::size_t block_bytes = std::size_t{1} << 17U;
+
+  bool fill(std::size_t bytes);
+  std::size_t read_whole_lines(std::size_t bytes);
+  std::string_view decode(std::string_view text);
+  [[noreturn]] void fail_at(std::string_view text, std::size_t offset, const char* problem);
+
+  Input input_;
+  Notes* notes_;
+  std::vector<char> buffer_;
+  std::size_t rest_begin_ = 0;  // buffer_[rest_begin_, rest_end_) is an unfinished line.
+  std::size_t rest_end_ = 0;
+  std::vector<char> converted_;
+  std::string_view unread_;
+  std::string_view line_;
+  std::size_t number_ = 0;
+  Encoding encoding_ = Encoding::ascii;
+  bool ended_ = false;
+};
+
+constexpr bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
+
+constexpr std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+// Removes the first blank-separated word from `text` and returns it; empty when none is left.
+constexpr std::string_view take_word(std::string_view& text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  std::size_t size = 0;
+  while (size < text.size() && !is_blank(text[size])) ++size;
+  const std::string_view word = text.substr(0, size);
+  text.remove_prefix(size);
+  return word;
+}
+
+// Removes the text up to the first `end`, and that too, and returns the former.
+constexpr std::string_view take_until(std::string_view& text, char end) {
+  const std::string_view part = text.substr(0, text.find(end));
+  text.remove_prefix(part.size() < text.size() ? part.size() + 1 : part.size());
+  return part;
+}
+
+}  // namespace beliefbench::data

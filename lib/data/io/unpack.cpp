@@ -1,0 +1,224 @@
+#include <archive.h>
+#include <archive_entry.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <exception>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "data/io/input.hpp"
+#include "data/limits.hpp"
+
+namespace beliefbench::data {
+namespace {
+
+using namespace std::string_view_literals;
+
+class Unpacker : public ByteSource {
+ public:
+  explicit Unpacker(Input packed) : packed_(std::move(packed)) {}
+
+  std::size_t read(std::span<char> out) final {
+    const std::size_t size = expand(out.first(std::min<std::size_t>(out.size(), 1U << 24U)));
+    total_ += size;
+    if (total_ > limits::unchecked_bytes &&
+        total_ / limits::expansion > packed_.origin()->bytes_read) {
+      refuse("{}: it unpacks to more than {} times its size; if that is right, unpack it first",
+             packed_.name(), limits::expansion);
+    }
+    return size;
+  }
+
+ protected:
+  virtual std::size_t expand(std::span<char> out) = 0;
+
+  std::span<char> next_packed() { return std::span(buffer_).first(packed_.read(buffer_)); }
+  Input& packed() { return packed_; }
+  [[noreturn]] void corrupt(const char* cause) const {
+    refuse("{}: the compressed data is cut off or corrupt ({}); download or pack it again",
+           packed_.name(), cause != nullptr ? cause : "no detail");
+  }
+
+ private:
+  Input packed_;
+  std::vector<char> buffer_ = std::vector<char>(std::size_t{1} << 16U);
+  std::size_t total_ = 0;
+};
+
+// zlib checks each member's CRC, which libarchive 3.6 does not.
+class Gunzip : public Unpacker {
+ public:
+  explicit Gunzip(Input packed) : Unpacker(std::move(packed)) {
+    constexpr int gzip_wrapper = 16;
+    if (inflateInit2(&stream_, MAX_WBITS + gzip_wrapper) != Z_OK) throw std::bad_alloc();
+  }
+  ~Gunzip() override { inflateEnd(&stream_); }
+
+ private:
+  std::size_t expand(std::span<char> out) override {
+    stream_.next_out = reinterpret_cast<Bytef*>(out.data());
+    stream_.avail_out = static_cast<uInt>(out.size());
+    while (stream_.avail_out > 0 && refill()) {
+      const int status = inflate(&stream_, Z_NO_FLUSH);
+      if (status != Z_OK && status != Z_STREAM_END) corrupt(stream_.msg);
+      between_members_ = status == Z_STREAM_END;
+      if (between_members_) inflateReset(&stream_);
+    }
+    return out.size() - stream_.avail_out;
+  }
+
+  bool refill() {
+    if (stream_.avail_in > 0) return true;
+    const std::span<char> bytes = next_packed();
+    if (bytes.empty() && !between_members_) corrupt("it ends early");
+    stream_.next_in = reinterpret_cast<Bytef*>(bytes.data());
+    stream_.avail_in = static_cast<uInt>(bytes.size());
+    return !bytes.empty();
+  }
+
+  z_stream stream_{};
+  bool between_members_ = false;
+};
+
+using ArchiveHandle = std::unique_ptr<archive, int (*)(archive*)>;
+
+std::string entry_name(archive_entry* entry) {
+  const char* name = archive_entry_pathname(entry);
+  return name != nullptr ? name : "(a name outside this locale)";
+}
+
+// Folders and the Finder's side files do not count.
+bool is_payload(archive_entry* entry) {
+  const std::string name = entry_name(entry);
+  return archive_entry_filetype(entry) != AE_IFDIR && !name.starts_with("__MACOSX/") &&
+         !name.ends_with(".DS_Store");
+}
+
+void require_one_member(const std::string& zip, std::span<const std::string> members) {
+  const auto holds = [&](std::string_view name) { return std::ranges::count(members, name) > 0; };
+  if (holds("[Content_Types].xml") || holds("mimetype")) {
+    refuse("{}: this is an office document, such as an Excel workbook; save it as CSV", zip);
+  }
+  if (members.size() > 1) {
+    refuse("{}: the zip holds several files ({}); unpack the one to read", zip,
+           join(members, ", "));
+  }
+}
+
+// Looks ahead, so that a zip of several files is not mistaken for a broken first one.
+void check_zip_directory(const Origin& origin) {
+  const ArchiveHandle zip(archive_read_new(), archive_read_free);
+  archive_read_support_format_zip_seekable(zip.get());
+  if (archive_read_open_filename(zip.get(), origin.path.c_str(), 1U << 16U) != ARCHIVE_OK) return;
+  std::vector<std::string> members;
+  archive_entry* entry = nullptr;
+  while (members.size() < 20 && archive_read_next_header(zip.get(), &entry) == ARCHIVE_OK) {
+    if (is_payload(entry)) members.push_back(entry_name(entry));
+  }
+  require_one_member(origin.name, members);
+}
+
+struct Packing {
+  std::string_view name;
+  std::string_view magic;
+  int (*enable)(archive*);
+};
+
+class Unarchive : public Unpacker {
+ public:
+  Unarchive(Input input, const Packing& packing, std::string member)
+      : Unpacker(std::move(input)), zip_(packing.name == "zip"), wanted_(std::move(member)) {
+    packing.enable(archive_.get());
+    if (!zip_) archive_read_support_format_raw(archive_.get());
+    if (zip_ && wanted_.empty()) check_zip_directory(*packed().origin());
+    if (archive_read_open(archive_.get(), this, nullptr, supply, nullptr) != ARCHIVE_OK) fail();
+    if (!zip_ && archive_filter_count(archive_.get()) < 2) corrupt("its header is damaged");
+    if (!next_member()) {
+      refuse("{}: it holds no file {}", packed().name(), wanted_.empty() ? "at all" : wanted_);
+    }
+  }
+
+ private:
+  std::size_t expand(std::span<char> out) override {
+    const la_ssize_t size = archive_read_data(archive_.get(), out.data(), out.size());
+    if (size < 0) fail();
+    if (size == 0) {
+      if (zip_ && wanted_.empty()) next_member();
+      packed().skip_rest();  // The checksum covers the whole file.
+    }
+    return static_cast<std::size_t>(size);
+  }
+
+  bool next_member() {
+    while (true) {
+      archive_entry* entry = nullptr;
+      const int status = archive_read_next_header(archive_.get(), &entry);
+      if (status == ARCHIVE_EOF) return false;
+      if (status < ARCHIVE_WARN) fail();
+      if (!zip_) return true;
+      if (!is_payload(entry) || !entry_name(entry).ends_with(wanted_)) continue;
+      members_.push_back(entry_name(entry));
+      require_one_member(packed().name(), members_);
+      return true;
+    }
+  }
+
+  // Exceptions must not cross the C library.
+  static la_ssize_t supply(archive* /*reader*/, void* context, const void** block) {
+    auto& self = *static_cast<Unarchive*>(context);
+    try {
+      const std::span<char> bytes = self.next_packed();
+      *block = bytes.data();
+      return static_cast<la_ssize_t>(bytes.size());
+    } catch (...) {
+      self.pending_ = std::current_exception();
+      return -1;
+    }
+  }
+
+  [[noreturn]] void fail() const {
+    if (pending_) std::rethrow_exception(pending_);
+    corrupt(archive_error_string(archive_.get()));
+  }
+
+  ArchiveHandle archive_{archive_read_new(), archive_read_free};
+  bool zip_;
+  std::string wanted_;
+  std::vector<std::string> members_;
+  std::exception_ptr pending_;
+};
+
+constexpr std::array packings = {
+    Packing{"gzip", "\x1f\x8b", nullptr},
+    Packing{"bzip2", "BZh", archive_read_support_filter_bzip2},
+    Packing{"xz", "\xfd\x37zXZ\0"sv, archive_read_support_filter_xz},
+    Packing{"zstd", "\x28\xb5\x2f\xfd", archive_read_support_filter_zstd},
+    Packing{"compress", "\x1f\x9d", archive_read_support_filter_compress},
+    Packing{"zip", "PK\3\4", archive_read_support_format_zip_streamable},
+};
+
+}  // namespace
+
+Input unpack(Input input, Notes& notes, const std::string& member) {
+  for (std::size_t depth = 0;; ++depth) {
+    const std::string_view start = input.peek(8);
+    const auto* packing = std::ranges::find_if(
+        packings, [&](const Packing& known) { return start.starts_with(known.magic); });
+    if (packing == packings.end()) return input;
+    if (depth == limits::packing_depth) {
+      refuse("{}: it is packed more than {} times over; unpack it first", input.name(), depth);
+    }
+    const std::shared_ptr<Origin> origin = input.origin();
+    notes.push_back(fmt::format("{}: unpacked from {}", origin->short_name(), packing->name));
+    if (packing->enable == nullptr) {
+      input = Input(std::make_unique<Gunzip>(std::move(input)), origin);
+    } else {
+      input = Input(std::make_unique<Unarchive>(std::move(input), *packing, member), origin);
+    }
+  }
+}
+
+}  // namespace beliefbench::data

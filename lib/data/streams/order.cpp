@@ -1,0 +1,49 @@
+#include "data/streams/order.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace beliefbench::data {
+
+RowList row_range(std::size_t first, std::size_t end) {
+  RowList rows(end - first);
+  std::iota(rows.begin(), rows.end(), static_cast<std::uint32_t>(first));
+  return rows;
+}
+
+std::size_t Division::online_rows() const {
+  return given_test_rows > 0 || split == Split::none ? rows - given_test_rows : rows * 4 / 5;
+}
+
+Order Division::order(std::uint64_t seed) const {
+  RowList all = row_range(0, rows);
+  const std::size_t online = online_rows();
+  const bool mixes_all = split == Split::shuffle && given_test_rows == 0;
+  if (split != Split::none)
+    stream_rng(seed, "order").shuffle(std::span(all).first(mixes_all ? rows : online));
+  RowList test(all.begin() + static_cast<std::ptrdiff_t>(online), all.end());
+  all.resize(online);
+  return {std::move(all), std::move(test)};
+}
+
+std::string Division::describe() const {
+  if (given_test_rows > 0) {
+    return fmt::format("split: online rows {}; the test file is the test set",
+                       split == Split::none ? "in file order" : "shuffled");
+  }
+  if (split == Split::none) return "split: all rows online, in file order";
+  if (split == Split::tail) return "split: the last 20% of the rows held out, the rest shuffled";
+  return "split: all rows shuffled, then 20% held out";
+}
+
+std::size_t limited(std::size_t rounds, const StreamOptions& options) {
+  return options.limit > 0 ? std::min(rounds, options.limit) : rounds;
+}
+
+Rng stream_rng(std::uint64_t seed, std::string_view purpose) {
+  return Rng(seed).fork("stream").fork(purpose);
+}
+
+}  // namespace beliefbench::data

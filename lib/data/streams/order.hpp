@@ -1,0 +1,50 @@
+// Which rows a seed's stream takes, and in what order.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "data/dataset.hpp"
+#include "kernels/rng.hpp"
+
+namespace beliefbench::data {
+
+using RowList = std::vector<std::uint32_t>;
+
+// first, first + 1, ... up to `end`.
+RowList row_range(std::size_t first, std::size_t end);
+
+struct Order {
+  RowList online;
+  RowList test;
+};
+
+// How a table's rows are divided. Those from a user's test file come last.
+struct Division {
+  Split split = Split::shuffle;
+  std::size_t rows = 0;
+  std::size_t given_test_rows = 0;
+
+  [[nodiscard]] bool ordered() const { return split == Split::none; }
+  [[nodiscard]] std::size_t online_rows() const;
+  [[nodiscard]] Order order(std::uint64_t seed) const;
+  [[nodiscard]] std::string describe() const;
+};
+
+// A stream's length under --limit.
+std::size_t limited(std::size_t rounds, const StreamOptions& options);
+
+// The generator for one purpose in making this seed's stream. No data set's name enters, so a file
+// and its copy give the same stream.
+Rng stream_rng(std::uint64_t seed, std::string_view purpose);
+
+template <class T>
+std::vector<T> select(const std::vector<T>& items, const RowList& rows) {
+  std::vector<T> selected;
+  selected.reserve(rows.size());
+  for (const std::uint32_t row : rows) selected.push_back(items[row]);
+  return selected;
+}
+
+}  // namespace beliefbench::data

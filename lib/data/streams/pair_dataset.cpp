@@ -1,0 +1,119 @@
+#include "data/streams/pair_dataset.hpp"
+
+#include <utility>
+
+#include "core/error.hpp"
+#include "data/features/row_reader.hpp"
+
+namespace beliefbench::data {
+namespace {
+
+// For the learners that take only numbers.
+void replace_with_features(Examples& examples) {
+  FeatureRows rows;
+  rows.features = RowReader::features(examples.inputs);
+  rows.dense = true;
+  rows.indices = row_range(0, rows.features);
+  RowReader reader;
+  for (std::size_t i = 0; i < examples.size(); ++i) {
+    const Row row = reader.read(examples.inputs, i);
+    rows.values.insert(rows.values.end(), row.values.begin(), row.values.end());
+    rows.offsets.push_back(rows.values.size());
+  }
+  examples.inputs = std::move(rows);
+}
+
+class PairDataset : public Dataset {
+ public:
+  PairDataset(Corpus corpus, std::shared_ptr<const Vocabulary> vocabulary,
+              std::vector<PairSource> sources)
+      : corpus_(std::move(corpus)),
+        vocabulary_(std::move(vocabulary)),
+        sources_(std::move(sources)) {
+    corpus_.description.features = vocabulary_->vectors.cols();
+  }
+
+  [[nodiscard]] const Description& description() const override { return corpus_.description; }
+
+  [[nodiscard]] StreamShape shape(const StreamOptions& options) const override {
+    if (options.shift != Shift::none)
+      refuse("--shift is for tables and images, not for sentence pairs");
+    const bool as_text = options.consumer == Consumer::bandit;
+    std::size_t rounds = sources_.empty() ? corpus_.division(options).online_rows() : 0;
+    for (const PairSource& source : sources_) rounds += source.sampled;
+    return {.features =
+                as_text ? description().features : RowReader::pair_features(description().features),
+            .classes = static_cast<int>(description().classes.size()),
+            .rounds = limited(rounds, options),
+            .sentence_pairs = as_text,
+            .ordered = corpus_.division(options).ordered()};
+  }
+
+  [[nodiscard]] Stream stream(const StreamOptions& options, std::uint64_t seed) const override {
+    const StreamShape expected = shape(options);
+    Stream stream;
+    stream.classes = expected.classes;
+    stream.ordered = expected.ordered;
+    RowList online;
+    if (sources_.empty()) {
+      Order order = corpus_.division(options).order(seed);
+      online = std::move(order.online);
+      if (!order.test.empty()) stream.tests.push_back({"", examples(order.test)});
+    }
+    for (const PairSource& source : sources_) {
+      if (!online.empty() && online.size() < expected.rounds)
+        stream.shifts.push_back(online.size());
+      RowList rows = source.online;
+      if (options.split != Split::none) stream_rng(seed, source.name).shuffle(rows);
+      online.insert(online.end(), rows.data(), rows.data() + source.sampled);
+      stream.tests.push_back({source.name, examples(source.test)});
+    }
+    online.resize(expected.rounds);
+    stream.online = examples(online);
+    if (!expected.sentence_pairs) {
+      replace_with_features(stream.online);
+      for (TestSet& test : stream.tests) replace_with_features(test.examples);
+    }
+    return stream;
+  }
+
+  [[nodiscard]] std::vector<std::string> protocol(const StreamOptions& options) const override {
+    std::vector<std::string> notes;
+    if (options.consumer != Consumer::bandit) {
+      notes.push_back(
+          fmt::format("each pair becomes {} features: its overlap, lengths and mean word vectors",
+                      shape(options).features));
+    }
+    if (sources_.empty()) notes.push_back(corpus_.division(options).describe());
+    for (const PairSource& source : sources_) {
+      notes.push_back(fmt::format("split: {} of {} {} pairs online, {}; {} others held out",
+                                  source.sampled, source.online.size(), source.name,
+                                  options.split == Split::none ? "in file order" : "shuffled",
+                                  source.test.size()));
+    }
+    return notes;
+  }
+
+ private:
+  [[nodiscard]] Examples examples(const RowList& rows) const {
+    Examples selected;
+    selected.inputs = SentencePairs{vocabulary_, select(corpus_.rows.pairs, rows)};
+    selected.labels = select(corpus_.rows.labels, rows);
+    selected.source_rows = rows;
+    return selected;
+  }
+
+  Corpus corpus_;
+  std::shared_ptr<const Vocabulary> vocabulary_;
+  std::vector<PairSource> sources_;
+};
+
+}  // namespace
+
+std::unique_ptr<Dataset> pair_dataset(Corpus corpus, std::shared_ptr<const Vocabulary> vocabulary,
+                                      std::vector<PairSource> sources) {
+  return std::make_unique<PairDataset>(std::move(corpus), std::move(vocabulary),
+                                       std::move(sources));
+}
+
+}  // namespace beliefbench::data
