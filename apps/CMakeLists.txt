@@ -1,6 +1,6 @@
 foreach(program IN ITEMS beliefflow-lr beliefflow-mlp bll-bandit beliefbench)
   string(REPLACE "-" "_" source ${program})
   add_executable(${program} ${source}.cpp)
-  target_link_libraries(${program} PRIVATE beliefbench_suite)
+  target_link_libraries(${program} PRIVATE beliefbench_cli)
 endforeach()
-target_link_libraries(beliefbench PRIVATE beliefbench_datatool)
+target_link_libraries(beliefbench PRIVATE beliefbench_cli_data)

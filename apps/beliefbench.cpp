@@ -1,17 +1,17 @@
-#include "datatool/commands.hpp"
-#include "suite/command.hpp"
-#include "suite/compare_command.hpp"
-#include "suite/report_command.hpp"
-#include "suite/reproduce_command.hpp"
+#include "cli/command.hpp"
+#include "cli/compare_command.hpp"
+#include "cli/data/commands.hpp"
+#include "cli/report_command.hpp"
+#include "cli/reproduce_command.hpp"
 
 int main(int argc, char** argv) {
-  namespace suite = beliefbench::suite;
-  const suite::Command command{
+  namespace cli = beliefbench::cli;
+  const cli::Command command{
       .name = "beliefbench",
       .summary = "Data sets and reports for beliefflow-lr, beliefflow-mlp and bll-bandit.",
       .examples = {"beliefbench data fetch a9a", "beliefbench report a9a.json --output a9a.html",
                    "beliefbench compare base.json head.json", "beliefbench reproduce --quick"},
-      .subcommands = {beliefbench::datatool::data_command(), suite::report_command(),
-                      suite::compare_command(), suite::reproduce_command()}};
-  return suite::command_main(command, argc, argv);
+      .subcommands = {cli::data_command(), cli::report_command(), cli::compare_command(),
+                      cli::reproduce_command()}};
+  return cli::command_main(command, argc, argv);
 }

@@ -1,5 +1,5 @@
-#include "suite/runner.hpp"
+#include "cli/runner.hpp"
 
 int main(int argc, char** argv) {
-  return beliefbench::suite::runner_main(beliefbench::suite::bandit_tool(), argc, argv);
+  return beliefbench::cli::runner_main(beliefbench::cli::bandit_tool(), argc, argv);
 }

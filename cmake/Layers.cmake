@@ -10,6 +10,13 @@ function(beliefbench_layer name)
   target_link_libraries(beliefbench_${name} PUBLIC ${layers} ${arg_LINKS})
 
   file(GLOB_RECURSE files *.cpp *.hpp)
+  # A folder with a CMake file of its own is another layer.
+  file(GLOB inner_layers */CMakeLists.txt)
+  foreach(inner IN LISTS inner_layers)
+    get_filename_component(inner ${inner} DIRECTORY)
+    file(GLOB_RECURSE inner_files ${inner}/*)
+    list(REMOVE_ITEM files ${inner_files})
+  endforeach()
   foreach(file IN LISTS files)
     file(STRINGS ${file} includes REGEX "^#include \"[a-z]+/")
     foreach(include IN LISTS includes)

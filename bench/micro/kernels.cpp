@@ -1,5 +1,5 @@
 // Each kernel, at shapes that the models use.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 // Online learners on real streams: predict, score and learn, with the default options and the
 // middle of the tuning range.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "online/run.hpp"
 

@@ -1,5 +1,5 @@
 // beliefbench-micro: Google Benchmark's flags, and --simd=NAME to force an instruction set.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string_view>
 

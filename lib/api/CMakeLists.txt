@@ -2,7 +2,7 @@
 # that links it needs none of our dependencies' headers.
 add_library(beliefbench_api SHARED suite.cpp)
 add_library(beliefbench::beliefbench ALIAS beliefbench_api)
-target_link_libraries(beliefbench_api PRIVATE beliefbench_suite)
+target_link_libraries(beliefbench_api PRIVATE beliefbench_cli)
 target_link_options(beliefbench_api PRIVATE LINKER:--exclude-libs,ALL)
 target_compile_features(beliefbench_api PUBLIC cxx_std_20)
 target_include_directories(beliefbench_api PUBLIC

@@ -1,14 +1,14 @@
 #include <beliefbench/suite.hpp>
 #include <limits>
 
+#include "cli/console.hpp"
+#include "cli/runner.hpp"
 #include "core/error.hpp"
-#include "suite/console.hpp"
-#include "suite/runner.hpp"
 
 namespace beliefbench {
 namespace {
 
-suite::Method adapted(const suite::Tool& tool, const LearnerMethod& method) {
+cli::Method adapted(const cli::Tool& tool, const LearnerMethod& method) {
   MethodSpec spec = tool.newcomer_spec(method.name, "");
   for (const Parameter& parameter : method.parameters) {
     spec.options.push_back({.name = parameter.name,
@@ -32,17 +32,17 @@ suite::Method adapted(const suite::Tool& tool, const LearnerMethod& method) {
 
 int suite_main(int argc, const char* const* argv, const std::vector<LearnerMethod>& methods,
                Family family) {
-  suite::Tool tool = family == Family::linear ? suite::linear_tool() : suite::network_tool();
+  cli::Tool tool = family == Family::linear ? cli::linear_tool() : cli::network_tool();
   try {
     for (const LearnerMethod& method : methods) {
       tool.methods.push_back(adapted(tool, method));
       for (const Parameter& one : method.parameters) tool.common_options.push_back(one.name);
     }
   } catch (const InputError& error) {
-    suite::print_note(error.what());
+    cli::print_note(error.what());
     return 2;
   }
-  return suite::runner_main(tool, argc, argv);
+  return cli::runner_main(tool, argc, argv);
 }
 
 }  // namespace beliefbench

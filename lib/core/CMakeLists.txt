@@ -1,1 +1,3 @@
-beliefbench_layer(core SOURCES atomic_file.cpp memory.cpp options.cpp text.cpp LINKS fmt::fmt)
+find_package(cereal REQUIRED)
+beliefbench_layer(core SOURCES atomic_file.cpp memory.cpp options.cpp text.cpp
+  LINKS fmt::fmt cereal::cereal)

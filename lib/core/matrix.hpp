@@ -85,6 +85,12 @@ class Matrix {
   float& operator()(std::size_t r, std::size_t c) { return values_[r * cols_ + c]; }
   float operator()(std::size_t r, std::size_t c) const { return values_[r * cols_ + c]; }
 
+  void transfer(auto& archive) {
+    values_.resize(rows_ * cols_);
+    archive(rows_, cols_, values_);
+    archive.require(cols_ == 0 || rows_ <= values_.size() / cols_);
+  }
+
  private:
   Floats values_;
   std::size_t rows_ = 0;

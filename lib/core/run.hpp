@@ -20,6 +20,7 @@ struct StreamShape {
   std::size_t rounds = 0;    // 0 when the stream is read in one pass and its length is unknown.
   bool sentence_pairs = false;
   bool real_rewards = false;
+  double non_zeros = 0;  // The mean number of values that a scaled row stores.
   bool ordered = false;  // Whether the rows are played in their own order, not shuffled.
 };
 

@@ -41,6 +41,8 @@ class Rng {
   // For kernels that draw as they go.
   LaneGenerators& lanes() { return lanes_; }
 
+  void transfer(auto& archive) { archive(lanes_.words, seed_, counter_); }
+
  private:
   LaneGenerators lanes_{};
   std::uint64_t seed_;

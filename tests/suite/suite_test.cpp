@@ -1,11 +1,11 @@
 // What the end-to-end tests cannot see from outside.
 #include <cmath>
 
+#include "cli/checkpoint.hpp"
 #include "kernels/rng.hpp"
 #include "report/analysis/statistics.hpp"
 #include "report/render/escape.hpp"
 #include "report/render/plots.hpp"
-#include "suite/checkpoint.hpp"
 #include "support/catch.hpp"
 
 namespace beliefbench::report {
@@ -63,7 +63,7 @@ TEST_CASE("columns are counted, not bytes, and control characters are shown") {
 }
 
 TEST_CASE("a checkpoint of version 1 is read") {
-  const suite::Checkpoint checkpoint(BELIEFBENCH_FIXTURES "/checkpoint-1");
+  const cli::Checkpoint checkpoint(BELIEFBENCH_FIXTURES "/checkpoint-1");
   const Run run = checkpoint.load_run("a made-up run").value();
   CHECK(run.seed == 7);
   CHECK(run.outcome.metrics.at("regret") == 0.25);

@@ -1,0 +1,77 @@
+#include "cli/progress.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <string>
+
+#include "report/render/cells.hpp"
+
+namespace beliefbench::cli {
+namespace {
+
+void redraw_line(const std::string& text) {
+  static_cast<void>(std::fputs(("\r" + text + "\x1b[K").c_str(), stderr));
+}
+
+std::string clock_text(double seconds) {
+  const auto whole = static_cast<std::size_t>(seconds);
+  return fmt::format("{}:{:02}", whole / 60, whole % 60);
+}
+
+}  // namespace
+
+Progress::Progress(std::size_t jobs, bool wanted)
+    : jobs_(jobs), visible_(wanted && ::isatty(STDERR_FILENO) != 0) {}
+
+void Progress::advance(std::size_t job, double fraction_done) {
+  if (!visible_) return;
+  const std::scoped_lock lock(mutex_);
+  running_[job] = std::clamp(fraction_done, 0.0, 1.0);
+  draw();
+}
+
+void Progress::finish(std::size_t job) {
+  if (!visible_) return;
+  const std::scoped_lock lock(mutex_);
+  running_.erase(job);
+  ++finished_;
+  draw();
+}
+
+void Progress::erase() {
+  const std::scoped_lock lock(mutex_);
+  if (drawn_) redraw_line("");
+  drawn_ = false;
+}
+
+void Progress::count_rows(std::size_t rows) {
+  const std::scoped_lock lock(mutex_);
+  if (visible_ && is_due()) redraw_line(report::counted(rows, "row"));
+}
+
+bool Progress::is_due() {
+  const Clock::time_point now = Clock::now();
+  if (now - last_drawn_ < std::chrono::milliseconds(100)) return false;
+  last_drawn_ = now;
+  drawn_ = true;
+  return true;
+}
+
+void Progress::draw() {
+  constexpr std::size_t width = 20;
+  if (!is_due()) return;
+  auto done = static_cast<double>(finished_);
+  for (const auto& [job, fraction] : running_) done += fraction;
+  done /= static_cast<double>(jobs_);
+  const double seconds = std::chrono::duration<double>(last_drawn_ - start_).count();
+  const bool can_tell = done > 0.02 && seconds > 2;
+  redraw_line(fmt::format(
+      "[{:<{}}] {}/{} runs, {}{}", std::string(static_cast<std::size_t>(done * width), '#'), width,
+      finished_, jobs_, clock_text(seconds),
+      can_tell ? ", about " + clock_text(seconds / done - seconds) + " left" : ""));
+}
+
+}  // namespace beliefbench::cli

@@ -1,0 +1,90 @@
+// Saved state, in cereal's portable binary format.
+#pragma once
+
+#include <cereal/archives/portable_binary.hpp>
+#include <cereal/types/optional.hpp>
+#include <optional>
+#include <ranges>
+#include <sstream>
+#include <string>
+#include <string_view>
+
+#include "core/error.hpp"
+
+namespace beliefbench {
+
+// One class for both directions, so that a single virtual `void transfer(Archive&)` saves and
+// loads an object. It takes numbers, enums, ranges, optional numbers and anything with transfer().
+// A range that cannot be resized, such as a span, must already have the stored length.
+class Archive {
+ public:
+  // Saves.
+  Archive() : writer_(std::in_place, stream_) {}
+  // Loads. Bytes that do not fit the object give an InputError.
+  explicit Archive(std::string_view bytes) : stream_(std::string(bytes)), size_(bytes.size()) {
+    require(size_ > 0);
+    reader_.emplace(stream_);
+  }
+
+  [[nodiscard]] bool loading() const { return reader_.has_value(); }
+  [[nodiscard]] std::string bytes() const { return stream_.str(); }
+
+  template <class... Values>
+  void operator()(Values&&... values) {
+    (transfer_one(values), ...);
+  }
+
+  // A size that memory will be allocated for. No saved object has more parts than bytes.
+  void size(std::size_t& count) {
+    transfer_one(count);
+    require(!loading() || count <= size_);
+  }
+
+  static void require(bool holds) {
+    if (!holds) refuse("the saved state is damaged or belongs to another run");
+  }
+
+ private:
+  template <class T>
+  void transfer_one(T& value) {
+    if constexpr (requires { value.transfer(*this); }) {
+      value.transfer(*this);
+    } else if constexpr (std::ranges::contiguous_range<T>) {
+      transfer_range(value);
+    } else if constexpr (requires { value.first, value.second; }) {
+      (*this)(value.first, value.second);
+    } else if (!loading()) {
+      (*writer_)(value);
+    } else {
+      try {
+        (*reader_)(value);
+      } catch (const cereal::Exception&) {
+        require(false);
+      }
+    }
+  }
+
+  template <class Range>
+  void transfer_range(Range& values) {
+    using Element = std::ranges::range_value_t<Range>;
+    std::size_t count = values.size();
+    size(count);
+    if constexpr (requires { values.resize(count); } && std::is_default_constructible_v<Element>) {
+      values.resize(count);
+    }
+    require(count == values.size());
+    if constexpr (std::is_arithmetic_v<Element>) {
+      auto block = cereal::binary_data(values.data(), count * sizeof(Element));
+      transfer_one(block);
+    } else {
+      for (Element& value : values) transfer_one(value);
+    }
+  }
+
+  std::stringstream stream_;
+  std::size_t size_ = 0;
+  std::optional<cereal::PortableBinaryOutputArchive> writer_;
+  std::optional<cereal::PortableBinaryInputArchive> reader_;
+};
+
+}  // namespace beliefbench
