@@ -20,6 +20,7 @@ add_subdirectory(bandit)
 add_subdirectory(data)
 add_subdirectory(fetch)
 add_subdirectory(suite)
+add_subdirectory(report)
 add_subdirectory(end_to_end)
 
 option(BELIEFBENCH_FUZZERS "Build the libFuzzer targets; see scripts/fuzz" OFF)

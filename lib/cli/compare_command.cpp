@@ -5,12 +5,12 @@
 
 #include "cli/console.hpp"
 #include "core/error.hpp"
-#include "report/analysis/compare.hpp"
+#include "report/render/gate_summary.hpp"
 
 namespace beliefbench::cli {
 namespace {
 
-report::Figures figures_in(const std::string& path) {
+report::Measurements measurements_in(const std::string& path) {
   namespace fs = std::filesystem;
   std::set<std::string> files;
   std::error_code not_a_folder;
@@ -19,9 +19,9 @@ report::Figures figures_in(const std::string& path) {
   }
   if (not_a_folder) files = {path};
   if (files.empty()) refuse("the folder '{}' holds no .json file", path);
-  report::Figures figures;
-  for (const std::string& file : files) figures.add(read_input(file), file);
-  return figures;
+  report::Measurements side;
+  for (const std::string& file : files) side.add(read_input(file), file);
+  return side;
 }
 
 report::Thresholds thresholds_of(const Arguments& arguments) {
@@ -44,26 +44,28 @@ int run_compare(const Arguments& arguments) {
   if (sides.size() != 2) refuse("compare takes two reports: BASE and HEAD");
   const std::string output = arguments.text("output");
   check_output(output, sides);
-  const report::Comparison comparison =
-      compare(figures_in(sides[0]), figures_in(sides[1]), thresholds_of(arguments));
-  write_output(output, markdown_summary(comparison));
-  return comparison.count(report::Finding::Kind::regression) > 0 ? 1 : 0;
+  const report::GateResult gate =
+      run_gate(measurements_in(sides[0]), measurements_in(sides[1]), thresholds_of(arguments));
+  write_output(output, markdown_summary(gate));
+  return gate.count(report::Finding::Kind::regression) > 0 ? 1 : 0;
 }
 
 }  // namespace
 
 Command compare_command() {
-  return {.name = "compare",
-          .summary = "Exit with 1 if HEAD is worse than BASE, with 2 if they cannot be compared.",
-          .examples = {"beliefbench compare base.json head.json",
-                       "beliefbench compare base/ head/ --threshold '*_error=0.002,time=15%'"},
-          .flags = {{"threshold", "METRIC=X",
-                     "how much worse a metric may get: 0.005, 2% or off (default: 0; time: 10%)"},
-                    {"thresholds", "FILE", "the same, from a JSON file; flags win"},
-                    {"output", "FILE", "for the Markdown summary (default: standard output)"}},
-          .positional = {"reports", "BASE HEAD",
-                         "our reports or Google Benchmark's, or two folders of repetitions"},
-          .run = run_compare};
+  return {
+      .name = "compare",
+      .summary = "Exit with 1 if HEAD is worse than BASE, with 2 if they cannot be compared.",
+      .examples = {"beliefbench compare base.json head.json",
+                   "beliefbench compare base/ head/ --threshold '*_error=0.002,time=15%'"},
+      .flags =
+          {{"threshold", "METRIC=X",
+            "how much worse it may get: 0.005, 2% or off (default: 0; time 10%; instructions 2%)"},
+           {"thresholds", "FILE", "the same, from a JSON file; flags win"},
+           {"output", "FILE", "for the Markdown summary (default: standard output)"}},
+      .positional = {"reports", "BASE HEAD",
+                     "our reports or Google Benchmark's, or two folders of repetitions"},
+      .run = run_compare};
 }
 
 }  // namespace beliefbench::cli

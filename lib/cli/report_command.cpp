@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <filesystem>
 
 #include "cli/child.hpp"
@@ -13,6 +14,7 @@
 #include "report/model/storage.hpp"
 #include "report/render/exports.hpp"
 #include "report/render/gnuplot.hpp"
+#include "report/render/latex.hpp"
 #include "report/render/page.hpp"
 
 namespace beliefbench::cli {
@@ -24,10 +26,14 @@ std::vector<std::string> format_names() {
   return {"table", "markdown", "latex", "csv", "html", "github-benchmark",
           "json",  "svg",      "png",   "pdf"};
 }
-std::vector<std::string> view_names() { return {"overview", "summary", "ranks", "paired", "data"}; }
-std::vector<std::string> plot_names() {
-  return {"curve", "window", "spread", "calibration", "sweep", "history"};
+std::vector<std::string> view_names() {
+  return {"overview", "summary", "ranks", "paired", "data", "wins"};
 }
+std::vector<std::string> plot_names() {
+  return {"curve", "window", "spread", "calibration", "sweep", "history", "ranks", "cost"};
+}
+
+std::vector<std::string> log_names() { return {"x", "y", "none"}; }
 
 bool is_picture(std::string_view format) {
   return format == "svg" || format == "png" || format == "pdf";
@@ -76,6 +82,10 @@ report::ViewOptions view_options(const Arguments& arguments, const report::Repor
   for (const report::Result& result : merged.results) results.push_back(&result);
   std::vector<std::string> known = metric_names(results);
   known.emplace_back(report::time_metric);
+  const auto timed_in_parts = [](const report::Result* result) {
+    return !metric_values(*result, report::online_time_metric).empty();
+  };
+  if (std::ranges::any_of(results, timed_in_parts)) known.emplace_back(report::online_time_metric);
   if (options.metrics == std::vector<std::string>{"all"}) options.metrics = known;
   for (const std::string& metric : options.metrics) {
     if (std::ranges::find(known, metric) != known.end()) continue;
@@ -102,9 +112,11 @@ std::optional<std::string> run_gnuplot(const std::string& script) {
 }
 
 std::vector<report::Panel> chosen_panels(const std::string& plot, const Arguments& arguments,
-                                         const Reports& reports, const std::string& metric) {
+                                         const Reports& reports, const report::Report& merged,
+                                         const std::string& metric) {
   if (plot == "history") return history_panels(reports, metric);
-  const report::Report merged = merge(reports);
+  if (plot == "ranks") return rank_panels(merged, metric);
+  if (plot == "cost") return cost_panels(merged, metric, arguments.text("against"));
   if (plot == "curve") return curve_panels(merged);
   if (plot == "window") return window_panels(merged);
   if (plot == "spread") return spread_panels(merged);
@@ -117,22 +129,84 @@ std::vector<report::Panel> chosen_panels(const std::string& plot, const Argument
   return sweep_panels(merged, arguments.has("over") ? arguments.text("over") : swept[0], metric);
 }
 
+report::Picture picture_settings(const Arguments& arguments, const std::string& format) {
+  report::Picture picture{.format = format, .title = arguments.text("title")};
+  if (!arguments.has("size")) return picture;
+  const std::string size = arguments.text("size");
+  const bool printed = size.ends_with("in") || size.ends_with("cm");
+  const std::vector<std::string> sides =
+      split(size.substr(0, size.size() - (printed ? 2 : 0)), 'x');
+  if (sides.size() != 2) refuse("--size: '{}' is not WxH, as in 800x500, 3.5x3in or 9x7cm", size);
+  double pixels = 1;
+  if (printed) pixels = size.ends_with("in") ? 96 : 96 / 2.54;
+  const OptionSpec side{.name = "size",
+                        .help = "",
+                        .fallback = "",
+                        .most = std::floor(10'000 / pixels),
+                        .above_least = true};
+  picture.width = pixels * std::get<double>(side.parse(sides[0]));
+  picture.height = pixels * std::get<double>(side.parse(sides[1]));
+  picture.png_scale = printed ? 3 : 1;
+  return picture;
+}
+
+void set_axes(report::Panel& panel, const Arguments& arguments) {
+  panel.x_title = arguments.text("x-label", panel.x_title);
+  panel.y_title = arguments.text("y-label", panel.y_title);
+  if (!arguments.has("log")) return;
+  if (panel.kind == report::Panel::Kind::ranks) refuse("--log does not go with --plot ranks");
+  panel.log_x = panel.log_y = false;
+  for (const std::string& axis : arguments.list("log")) {
+    if (axis == "x") {
+      panel.log_x = true;
+    } else if (axis == "y") {
+      panel.log_y = true;
+    } else if (axis != "none") {
+      refuse("--log: unknown axis '{}'; {}", axis, suggest(axis, log_names()));
+    }
+  }
+}
+
+// A method's name may itself hold '=', so `rule` is matched against the names.
+void relabel(std::vector<report::Panel>& panels, const std::string& rule) {
+  std::vector<std::string> names;
+  bool matched = false;
+  for (report::Panel& panel : panels) {
+    for (report::Trace& trace : panel.traces) {
+      add_once(names, trace.method);
+      if (!rule.starts_with(trace.method + '=')) continue;
+      trace.label = rule.substr(trace.method.size() + 1);
+      matched = true;
+    }
+  }
+  if (!matched) refuse("--label: '{}' is not METHOD=TEXT for any of {}", rule, join(names, ", "));
+}
+
 std::string picture(const Arguments& arguments, const Reports& reports,
-                    std::vector<std::string> metrics, const std::string& format) {
+                    const report::Report& merged, std::vector<std::string> metrics,
+                    const std::string& format) {
   const std::string plot = arguments.has("over") && !arguments.has("plot")
                                ? "sweep"
                                : plot_names()[arguments.choice("plot", plot_names()).value_or(0)];
-  if (!metrics.empty() && plot != "sweep" && plot != "history") {
-    refuse("--metric goes with --plot sweep or history, not {}", plot);
+  const bool across_datasets = plot == "ranks" || plot == "cost";
+  if (!metrics.empty() && plot != "sweep" && plot != "history" && !across_datasets) {
+    refuse("--metric goes with --plot sweep, history, ranks or cost, not {}", plot);
   }
   if (metrics.empty()) metrics.emplace_back();
   std::vector<report::Panel> panels;
   for (const std::string& metric : metrics) {
-    std::ranges::move(chosen_panels(plot, arguments, reports, metric), std::back_inserter(panels));
+    std::ranges::move(chosen_panels(plot, arguments, reports, merged, metric),
+                      std::back_inserter(panels));
   }
-  if (panels.empty()) refuse("the reports hold nothing for this {} plot", plot);
-  std::vector<std::string> labels;
-  const std::optional<std::string> drawn = run_gnuplot(gnuplot_script(panels, format, labels));
+  if (panels.empty()) {
+    refuse("the reports hold nothing for this {} plot{}", plot,
+           across_datasets ? ", which needs methods that ran on every data set" : "");
+  }
+  for (report::Panel& panel : panels) set_axes(panel, arguments);
+  for (const std::string& rule : arguments.all("label")) relabel(panels, rule);
+  report::Palette palette(merged);
+  const std::optional<std::string> drawn =
+      draw_panels(std::move(panels), picture_settings(arguments, format), palette, run_gnuplot);
   if (!drawn) refuse("cannot draw without gnuplot");
   return *drawn;
 }
@@ -140,7 +214,7 @@ std::string picture(const Arguments& arguments, const Reports& reports,
 std::vector<report::Table> chosen_tables(const Arguments& arguments, const report::Report& merged,
                                          const report::ViewOptions& options) {
   const std::array views = {report::overview_tables, report::summary_tables, report::rank_tables,
-                            report::paired_tables, report::data_tables};
+                            report::paired_tables,   report::data_tables,    report::wins_tables};
   std::vector<report::Table> tables;
   for (const std::string& name :
        arguments.has("view") ? arguments.list("view") : std::vector{view_names().front()}) {
@@ -154,8 +228,10 @@ std::string rendered(const Arguments& arguments, const std::string& format) {
   const Reports reports = selected_reports(arguments);
   const report::Report merged = merge(reports);
   const report::ViewOptions options = view_options(arguments, merged);
-  if (is_picture(format)) return picture(arguments, reports, options.metrics, format);
-  if (arguments.has("plot")) refuse("--plot needs the format svg, png or pdf, not {}", format);
+  if (is_picture(format)) return picture(arguments, reports, merged, options.metrics, format);
+  for (const char* flag : {"plot", "size", "title", "x-label", "y-label", "label", "log"}) {
+    if (arguments.has(flag)) refuse("--{} needs the format svg, png or pdf, not {}", flag, format);
+  }
   if (format == "json") return to_json(merged);
   if (format == "csv") return csv_text(merged, options);
   if (format == "github-benchmark") return github_benchmark_text(merged, options);
@@ -189,8 +265,15 @@ Command report_command() {
            {"view", "A,B", "which tables: " + join(view_names(), ", "), view_names()},
            {"plot", "NAME", "which picture: " + join(plot_names(), ", "), plot_names()},
            {"over", "OPTION", "the option along a sweep's x axis"},
-           {"metric", "A,B", "metrics to show, ns_per_example, or all (default: the main ones)"},
-           {"against", "METHOD", "what differences refer to (default: the best mean)"},
+           {"size", "WxH", "of a picture: in pixels, as in 800x500, or as in 3.5x3in or 9x7cm"},
+           {"title", "TEXT", "of a picture"},
+           {"x-label", "TEXT", "the title of a picture's x axis"},
+           {"y-label", "TEXT", "the title of a picture's y axis"},
+           {"label", "METHOD=TEXT", "what a picture calls a method; may be repeated"},
+           {"log", "x,y", "the logarithmic axes of a picture, or none", log_names()},
+           {"metric", "A,B",
+            "which to show, [online_]ns_per_example, or all (default: the main ones)"},
+           {"against", "METHOD", "what differences and ratios refer to (default: the best mean)"},
            {"published", "FILE", "also show this experiment file's published figures"},
            {"data", "A,B", "keep only these data sets"},
            {"method", "A,B", "keep only these methods"},

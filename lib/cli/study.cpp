@@ -12,9 +12,7 @@
 #include "cli/one_pass.hpp"
 #include "cli/scheduler.hpp"
 #include "kernels/targets.hpp"
-#include "report/analysis/contest.hpp"
-#include "report/model/metrics.hpp"
-#include "report/render/cells.hpp"
+#include "report/analysis/verdict.hpp"
 
 namespace beliefbench::cli {
 namespace {
@@ -35,19 +33,7 @@ void warn_of_idle_options(const Tool& tool, const Plan& plan, const Arguments& a
 }
 
 void warn_of_weak_methods(const report::Report& report) {
-  for (const report::Contest& contest : report::contests(report)) {
-    const report::Result& baseline = *contest.entrants.back().result;
-    if (!baseline.is_baseline()) continue;
-    const bool classifier = baseline.method == "majority";
-    const std::string metric = classifier ? "online_error" : "regret";
-    for (const auto& [label, result] : contest.entrants) {
-      const report::Estimate gap = paired_difference(*result, baseline, metric);
-      if (result == &baseline || gap.count == 0 || gap.mean < 0) continue;
-      print_note(fmt::format("warning: {} does not beat {} on {} ({}: {} more)", label,
-                             classifier ? "the majority class" : "uniform choice", contest.title,
-                             report::metric_title(metric), report::value_text(metric, gap.mean)));
-    }
-  }
+  for (const std::string& line : report::baseline_warnings(report)) print_note("warning: " + line);
 }
 
 // Applies --threads and --simd, and returns the thread count.

@@ -48,6 +48,7 @@ data_room(formats SOURCES
   LINKS ${LIBCSV})
 data_room(features SOURCES reader.cpp row_reader.cpp scaling_apply.cpp scaling_fit.cpp)
 target_compile_options(beliefbench_data_features PRIVATE -fopenmp-simd)
+target_compile_options(beliefbench_data_formats PRIVATE -fopenmp-simd)
 data_room(streams SOURCES export.cpp order.cpp pair_dataset.cpp shift.cpp table_dataset.cpp)
 data_room(catalog SOURCES
   backgrounds.cpp catalog.cpp quora_msr.cpp recipes.cpp rewards.cpp store.cpp ${embedded}

@@ -1,6 +1,9 @@
 """beliefbench compare, the regression gate."""
 
 import copy
+import json
+import math
+import re
 from pathlib import Path
 
 import pytest
@@ -175,7 +178,6 @@ def test_google_benchmark_files(original):
         base, benchmarks([0], error_occurred=True, error_message="oops"), status=1
     )
     assert "then in us" in compare(base, benchmarks([0.1] * 5, time_unit="us"), status=2)
-    compare(base, {**benchmarks([1000] * 5), "context": {"num_cpus": 64}}, status=0)
     compare(base, original, status=2)
 
 
@@ -186,3 +188,78 @@ def test_turns_cancel_a_machine_whose_speed_drifts():
             save(f"{side}/{turn}.json", benchmarks([time * factor + turn % 2]))
     run("beliefbench", "compare", "base", "same")
     run("beliefbench", "compare", "base", "slow", status=1)
+
+
+def test_a_counter_that_is_not_finite_is_left_out():
+    odd = {"rate": math.nan, "most": math.inf, "least": -math.inf, "instructions": math.nan}
+    base, head = (benchmarks([time], run_name='a "NaN" b', **odd) for time in (100, 200))
+    assert "-Infinity" in json.dumps(base)
+    assert '| a "NaN" b | time |' in compare(base, head, status=1)
+
+
+def test_a_gate_that_compared_nothing_does_not_pass():
+    base = benchmarks([100] * 3)
+    assert "64 cores" in compare(base, {**base, "context": {"num_cpus": 64}}, status=2)
+    assert "is 0" in compare(benchmarks([0]), benchmarks([0]), status=2)
+    assert "is 0" in compare(base, benchmarks([0] * 3), status=2)
+    assert "off" in compare(base, base, "--threshold", "time=off", status=2)
+
+
+def test_namesake_benchmarks_are_judged_apart():
+    def twins(first, times):
+        one = benchmarks([100] * 9, family_index=first)
+        one["benchmarks"] += benchmarks(times, family_index=first + 1)["benchmarks"]
+        return one
+
+    assert "| gemm #2 | time |" in compare(twins(0, [50]), twins(0, [100]), status=1)
+    compare(twins(0, [50]), twins(5, [50]), status=0)
+
+
+@pytest.mark.parametrize(("amount", "status"), [(3e-8, 0), (1e-5, 1)])
+def test_rounding_is_no_regression(pair, amount, status):
+    base, head = pair
+    change(head, "bflo", "test_log_loss", lambda loss: loss + amount)
+    compare(base, head, status=status)
+
+
+def test_times_get_a_fitting_unit():
+    base, head = (benchmarks([time], time_unit="ms") for time in (0.0004, 0.0008))
+    assert "| 400.0 ns | 800.0 ns | +100.0%" in compare(base, head, status=1)
+    assert "| 2.500 s | 5.000 s |" in compare(benchmarks([2.5e9]), benchmarks([5e9]), status=1)
+
+
+def test_the_change_agrees_with_the_times_beside_it():
+    # The median falls, although most pairs rise.
+    said = compare(
+        benchmarks([10, 20, 100, 200, 300]), benchmarks([13, 26, 90, 260, 390]), status=1
+    )
+    base, head, percent = re.search(r"([\d.]+) ns \| ([\d.]+) ns \| ([-+\d.]+)%", said).groups()
+    assert 100 * (float(head) / float(base) - 1) == pytest.approx(float(percent), abs=0.1)
+
+
+def test_instructions_have_their_own_threshold_on_any_host():
+    base = benchmarks([100], instructions=1000)
+    head = {**benchmarks([100], instructions=1050), "context": {"num_cpus": 64}}
+    assert "| 1000 | 1050 | +5.00% |" in compare(base, head, status=1)
+    compare(base, head, "--threshold", "*=off", status=1)
+    compare(base, head, "--threshold", "instructions=6%", status=0)
+    compare(base, head, "--threshold", "instructions=60", status=2)
+    compare(base, benchmarks([100], instructions=1010), status=0)
+
+
+def test_each_metric_is_gated_in_its_own_direction(pair):
+    base, head = pair
+    for metric, rise_status, fall_status in [
+        ("test_auc_averaged_dev", 0, 1),
+        ("reward_dr", 0, 1),
+        ("test_error_accuracy", 1, 0),  # A test set called "accuracy".
+        ("effective_sample_size", 0, 0),
+        ("my_accuracy", 0, 1),
+        ("my_loss", 1, 0),
+    ]:
+        low, high = copy.deepcopy(base), copy.deepcopy(head)
+        for report, value in ((low, 0.5), (high, 0.6)):
+            for one in result(report, "sgd")["runs"]:
+                one["metrics"][metric] = value
+        compare(low, high, status=rise_status)
+        compare(high, low, status=fall_status)

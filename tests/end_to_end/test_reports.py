@@ -6,54 +6,25 @@ import os
 import re
 import shutil
 import urllib.parse
-from html.parser import HTMLParser
 from pathlib import Path
-from xml.etree import ElementTree
 
 import jsonschema
 import pytest
 from programs import FIXTURES, ROOT, load, refusal, result, run, save, strict_json
+from showing import Page, needs_gnuplot, rows_of, shown, svg_texts
 
 # Its errors are round numbers, so that the figures below can be checked by hand.
 FIXTURE = FIXTURES / "report-1.json"
 HOSTILE = ["<script>", "=1+1", "a_b&c%", "`touch hacked`", "it's@x\\n%s|*"]
-needs_gnuplot = pytest.mark.skipif(not shutil.which("gnuplot"), reason="needs gnuplot")
 
 
-def shown(*words, **options):
-    return run("beliefbench", "report", *words, **options).stdout
-
-
-def rows_of(markdown):
-    lines = [line for line in markdown.splitlines() if line.startswith("| ")]
-    cells = [[cell.strip() for cell in line[1:-1].split(" |")] for line in lines]
-    return {row[0]: row[1:] for row in cells}
-
-
-def svg_texts(svg):
-    texts = ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")
-    return ["".join(text.itertext()).strip() for text in texts]
-
-
-class Page(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.addresses, self.text = set(), [], ""
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        self.addresses += [value for name, value in attributes if name in ("src", "href")]
-
-    def handle_data(self, data):
-        self.text += data
-
-
-def test_the_fixture_meets_the_schema_and_survives_a_round_trip():
-    jsonschema.validate(load(FIXTURE), load(ROOT / "docs" / "report.schema.json"))
-    again = strict_json(shown(FIXTURE, "--format", "json"))
-    assert again["datasets"] == load(FIXTURE)["datasets"]
-    for ours, theirs in zip(again["results"], load(FIXTURE)["results"], strict=True):
+@pytest.mark.parametrize("fixture", [FIXTURE, FIXTURES / "report-1-groups.json"])
+def test_each_fixture_meets_the_schema_and_survives_a_round_trip(fixture):
+    jsonschema.validate(load(fixture), load(ROOT / "docs" / "report.schema.json"))
+    again = strict_json(shown(fixture, "--format", "json"))
+    assert again["datasets"] == load(fixture)["datasets"]
+    for ours, theirs in zip(again["results"], load(fixture)["results"], strict=True):
+        assert ours.get("baseline", False) == theirs.get("baseline", ours["method"] == "majority")
         assert ours["runs"] == theirs["runs"]
 
 
@@ -70,12 +41,6 @@ def test_a_winner_is_named_only_beyond_noise():
     clear = shown(FIXTURE, "--data", "clear", "--format", "markdown")
     assert rows_of(clear)["sgd"][0] == "**20.00 ± 5.77**"
     assert "beyond noise: sgd" in clear
-
-
-def test_one_seed_names_no_winner():
-    run("beliefflow-lr", "--seeds", 1, "--json", "r.json")
-    assert "One seed cannot" in shown("r.json")
-    assert "*" not in shown("r.json")
 
 
 def test_mean_ranks_leave_out_the_baseline_and_the_published_figures():
@@ -136,7 +101,7 @@ def test_merging_joins_like_runs_and_keeps_unlike_ones_apart():
     assert "sgd (report=d.json)" in shown("a.json", save("d.json", changed))
 
 
-def test_label_noise_makes_separate_contests_that_where_can_choose():
+def test_label_noise_makes_separate_comparisons_that_where_can_choose():
     run("beliefflow-lr", "--method", "sgd,bflo", "--label-noise", "0,0.2", "--json", "r.json")
     ranks = rows_of(shown("r.json", "--view", "ranks", "--format", "markdown"))
     assert ranks["method"][:2] == [f"breast-cancer (label-noise={noise})" for noise in (0, 0.2)]
@@ -200,8 +165,9 @@ def test_each_plot_is_drawn_in_each_format(plot, texts):
 def test_the_page_needs_no_other_file():
     page = Page(shown(FIXTURE, "--format", "html"))
     assert not page.tags & {"script", "link", "iframe"}
-    assert len(page.addresses) == 4
-    for address in page.addresses:
+    pictures = [address for address in page.addresses if not address.startswith("#")]
+    assert len(pictures) == 4
+    for address in pictures:
         kind, svg = address.split(",", 1)
         assert kind == "data:image/svg+xml"
         assert "bflo" in svg_texts(urllib.parse.unquote(svg))

@@ -12,6 +12,15 @@ namespace {
 
 constexpr int thresholds_schema = 1;
 
+// These measure speed. A wildcard, which is meant for quality, does not match them.
+bool is_cost(std::string_view metric) { return metric == "time" || metric == "instructions"; }
+
+// What follows the subject in "subject:metric", or all of a pattern that has no subject.
+std::string metric_part(const std::string& pattern) {
+  const std::size_t colon = pattern.rfind(':');
+  return colon == std::string::npos ? pattern : pattern.substr(colon + 1);
+}
+
 bool rule_matches(const std::string& pattern, const std::string& subject,
                   const std::string& metric) {
   const std::size_t colon = pattern.rfind(':');
@@ -19,13 +28,13 @@ bool rule_matches(const std::string& pattern, const std::string& subject,
   if (!everywhere && ::fnmatch(pattern.substr(0, colon).c_str(), subject.c_str(), 0) != 0) {
     return false;
   }
-  const std::string wanted = everywhere ? pattern : pattern.substr(colon + 1);
-  return metric == "time" ? wanted == metric : ::fnmatch(wanted.c_str(), metric.c_str(), 0) == 0;
+  const std::string wanted = metric_part(pattern);
+  return is_cost(metric) ? wanted == metric : ::fnmatch(wanted.c_str(), metric.c_str(), 0) == 0;
 }
 
 }  // namespace
 
-Thresholds::Thresholds() : rules_{{"time", 0.1, true, true}} {}
+Thresholds::Thresholds() : rules_{{"time", 0.1, true, true}, {"instructions", 0.02, true, true}} {}
 
 void Thresholds::add(const std::string& pattern, const std::string& amount) {
   if (amount == "off") {
@@ -33,8 +42,9 @@ void Thresholds::add(const std::string& pattern, const std::string& amount) {
     return;
   }
   const bool relative = amount.ends_with('%');
-  if (!relative && (pattern == "time" || pattern.ends_with(":time"))) {
-    refuse("the threshold for time is a percentage, as in time=10%, not '{}'", amount);
+  if (!relative && is_cost(metric_part(pattern))) {
+    refuse("the threshold for {0} is a percentage, as in {0}=10%, not '{1}'", metric_part(pattern),
+           amount);
   }
   const OptionSpec spec{.name = "threshold", .help = "", .fallback = ""};
   const auto number =

@@ -7,14 +7,14 @@
 namespace beliefbench::report {
 
 // How much worse each metric may get. Seeded quality is exact, so by default it may not get worse
-// at all; the metric "time" may by 10%.
+// at all; "time" may grow by 10%, and "instructions" by 2%.
 class Thresholds {
  public:
   Thresholds();
 
-  // `pattern` is a metric's name, or "subject:metric", with shell wildcards; "time" is matched
-  // only by name. `amount` is absolute, a percentage of the base, or "off". The last rule that
-  // matches wins. Both throw InputError.
+  // `pattern` is a metric's name, or "subject:metric", with shell wildcards; "time" and
+  // "instructions" are matched only by name. `amount` is absolute, a percentage of the base, or
+  // "off". The last rule that matches wins. Both throw InputError.
   void add(const std::string& pattern, const std::string& amount);
   void add_file(std::string_view text, std::string_view source);
 

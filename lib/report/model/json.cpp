@@ -1,6 +1,7 @@
 #include "report/model/json.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -9,6 +10,32 @@ namespace beliefbench::report {
 namespace {
 
 constexpr int max_json_depth = 64;
+
+// Calls visit(position) for each byte of `text` that is outside a string.
+template <class Visit>
+void for_each_outside_strings(std::string_view text, Visit visit) {
+  bool inside = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '"') {
+      inside = !inside;
+    } else if (!inside) {
+      visit(at);
+    } else if (text[at] == '\\') {
+      ++at;
+    }
+  }
+}
+
+// Copying a deeper document would overflow the stack. The parser's own callback could count the
+// levels too, but it takes quadratic time on an array of objects.
+void require_shallow(std::string_view text) {
+  int depth = 0;
+  for_each_outside_strings(text, [&](std::size_t at) {
+    if (text[at] == '[' || text[at] == '{') ++depth;
+    if (text[at] == ']' || text[at] == '}') --depth;
+    if (depth > max_json_depth) refuse("nested deeper than {} levels", max_json_depth);
+  });
+}
 
 // Bytes that are not UTF-8, as a file's name may hold, become U+FFFD.
 std::string plain_json(const Json& value) {
@@ -41,18 +68,29 @@ void append_json(std::string& text, const Json& json, const std::string& indent)
 
 void read_json(std::string_view text, std::string_view source, std::string_view kind,
                const std::function<void(const Json&)>& read) {
-  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > max_json_depth) refuse("nested deeper than {} levels", max_json_depth);
-    return true;
-  };
   try {
-    read(Json::parse(text, limit_depth));
+    require_shallow(text);
+    read(Json::parse(text));
   } catch (const Json::exception& error) {
     const std::string_view cause = error.what();  // "[json.exception.<id>] <cause>"
     refuse("{}: not {}: {}", source, kind, cause.substr(cause.find(' ') + 1, 300));
   } catch (const InputError& error) {
     refuse("{}: not {}: {}", source, kind, error.what());
   }
+}
+
+std::string with_non_finite_as_null(std::string_view text) {
+  constexpr std::array<std::string_view, 4> words = {"-Infinity", "Infinity", "-NaN", "NaN"};
+  std::string out;
+  std::size_t copied = 0;
+  for_each_outside_strings(text, [&](std::size_t at) {
+    for (const std::string_view word : words) {
+      if (at < copied || !text.substr(at).starts_with(word)) continue;
+      out.append(text.substr(copied, at - copied)).append("null");
+      copied = at + word.size();
+    }
+  });
+  return out.append(text.substr(copied));
 }
 
 std::string json_text(const Json& json) {

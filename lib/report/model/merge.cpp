@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <deque>
 #include <set>
+#include <tuple>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -10,51 +12,100 @@
 namespace beliefbench::report {
 namespace {
 
+// The two classifier runners play the same streams, except that the paper's preset gives each of
+// them its own split. Other tools' streams are their own.
+std::string stream_family(const std::string& tool, const Dataset& dataset) {
+  const bool own_split = dataset.stream.is("preset", "paper") && !dataset.stream.has("split");
+  return own_split ? tool : tool_family(tool);
+}
+
 Options stream_identity(const Report& report, const Dataset& dataset) {
   Options identity = dataset.stream;
-  identity.values["tool"] = report.tool;
+  identity.values["tool"] = stream_family(report.tool, dataset);
   std::vector<std::string> sums;
   for (const std::string& sum : dataset.sha256) sums.push_back(sum.substr(0, 8));
   identity.values["sha256"] = join(sums, "+");
   return identity;
 }
 
-std::string merged_name(const std::vector<SavedReport>& reports, const Report& report,
-                        const std::string& name) {
-  std::vector<Options> identities;
+// By a data set's name: what differs among the streams of that name.
+std::map<std::string, std::vector<std::string>> stream_differences(
+    const std::vector<SavedReport>& reports) {
+  std::map<std::string, std::vector<Options>> identities;
   for (const SavedReport& saved : reports) {
-    const Dataset* namesake = saved.report.dataset(name);
-    if (namesake != nullptr) identities.push_back(stream_identity(saved.report, *namesake));
+    for (const Dataset& dataset : saved.report.datasets) {
+      identities[dataset.name].push_back(stream_identity(saved.report, dataset));
+    }
   }
-  std::vector<const Options*> all;
-  all.reserve(identities.size());
-  for (const Options& identity : identities) all.push_back(&identity);
-  return with_options(name, stream_identity(report, *report.dataset(name)), varying_options(all));
+  std::map<std::string, std::vector<std::string>> differences;
+  for (const auto& [name, namesakes] : identities) {
+    std::vector<const Options*> all;
+    for (const Options& identity : namesakes) all.push_back(&identity);
+    differences[name] = varying_options(all);
+  }
+  return differences;
 }
 
-bool contradicts(const Result& one, const Result& other) {
-  return std::ranges::any_of(one.runs, [&](const Run& run) {
-    const Run* twin = other.run(run.seed);
-    return twin != nullptr &&
-           (twin->status != run.status || twin->outcome.metrics != run.outcome.metrics);
-  });
-}
+// Collects results, and joins the runs of those that are alike.
+class ResultPool {
+ public:
+  void add(Result result, const std::string& source) {
+    // A baseline is the same method in every tool.
+    if (result.is_baseline()) result.tool.clear();
+    Pooled* pooled = &slot(result);
+    if (contradicts(result, *pooled)) {
+      result.options.values["report"] = source;
+      pooled = &slot(result);
+    }
+    for (Run& run : result.runs) pooled->runs.try_emplace(run.seed, std::move(run));
+  }
 
-void add_result(Report& merged, Result result, const std::string& source) {
-  const auto twin = std::ranges::find_if(merged.results, [&](const Result& other) {
-    return other.dataset == result.dataset && other.method == result.method &&
-           other.options == result.options;
-  });
-  if (twin == merged.results.end() || contradicts(result, *twin)) {
-    if (twin != merged.results.end()) result.options.values["report"] = source;
-    merged.results.push_back(std::move(result));
-    return;
+  // In order of appearance; or in the grid's order, if all came from shards that say it.
+  std::vector<Result> take(bool keep_positions) {
+    std::vector<Result> results;
+    for (Pooled& pooled : pool_) {
+      Result& result = results.emplace_back(std::move(pooled.result));
+      for (auto& [seed, run] : pooled.runs) result.runs.push_back(std::move(run));
+    }
+    if (std::ranges::all_of(results, [](const Result& one) { return one.position.has_value(); })) {
+      std::ranges::stable_sort(results, {}, &Result::position);
+    }
+    if (!keep_positions) {
+      for (Result& result : results) result.position.reset();
+    }
+    return results;
   }
-  for (Run& run : result.runs) {
-    if (twin->run(run.seed) == nullptr) twin->runs.push_back(std::move(run));
+
+ private:
+  struct Pooled {
+    Result result;  // Without its runs.
+    std::map<std::uint64_t, Run> runs;
+  };
+  using Key = std::tuple<std::string, std::string, std::string, bool, decltype(Options::values)>;
+
+  Pooled& slot(const Result& result) {
+    const auto [place, is_new] = places_.try_emplace(
+        {result.dataset, result.method, result.tool, result.is_baseline(), result.options.values},
+        pool_.size());
+    if (is_new) {
+      Result& first = pool_.emplace_back(Pooled{result, {}}).result;
+      first.runs.clear();
+      first.stated_means.clear();
+    }
+    return pool_[place->second];
   }
-  std::ranges::sort(twin->runs, {}, &Run::seed);
-}
+
+  static bool contradicts(const Result& result, const Pooled& pooled) {
+    return std::ranges::any_of(result.runs, [&](const Run& run) {
+      const auto twin = pooled.runs.find(run.seed);
+      return twin != pooled.runs.end() && (twin->second.status != run.status ||
+                                           twin->second.outcome.metrics != run.outcome.metrics);
+    });
+  }
+
+  std::deque<Pooled> pool_;
+  std::map<Key, std::size_t> places_;
+};
 
 // 0.10 and 1e-1 name the same number.
 bool is_value(const OptionValue& value, const std::string& text) {
@@ -64,10 +115,11 @@ bool is_value(const OptionValue& value, const std::string& text) {
   return option_text(value) == text || (numeric && option_text(value) == option_text(number));
 }
 
+bool allows(const std::vector<std::string>& names, const std::string& name) {
+  return names.empty() || std::ranges::find(names, name) != names.end();
+}
+
 bool is_selected(const Result& result, const Selection& selection) {
-  const auto allows = [](const std::vector<std::string>& names, const std::string& name) {
-    return names.empty() || std::ranges::find(names, name) != names.end();
-  };
   const auto met = [&](const auto& condition) {
     return !result.options.has(condition.first) ||
            std::ranges::any_of(selection.options, [&](const auto& choice) {
@@ -109,26 +161,35 @@ void require_known_names(const std::vector<SavedReport>& reports, const Selectio
 
 }  // namespace
 
+std::string tool_family(const std::string& tool) {
+  return tool == "beliefflow-lr" || tool == "beliefflow-mlp" ? "beliefflow" : tool;
+}
+
 Report merge(const std::vector<SavedReport>& reports) {
   Report merged;
   merged.environment = reports.at(0).report.environment;
   if (reports.size() == 1) merged.shard = reports[0].report.shard;
   std::vector<std::string> tools;
+  for (const SavedReport& saved : reports) add_once(tools, saved.report.tool);
+  merged.tool = join(tools, ", ");
+
+  const auto differences = stream_differences(reports);
+  std::set<std::string> listed;
+  ResultPool pool;
   for (const auto& [source, report] : reports) {
-    add_once(tools, report.tool);
-    for (Dataset dataset : report.datasets) {
-      const std::string own_name = dataset.name;
-      dataset.name = merged_name(reports, report, own_name);
-      if (merged.dataset(dataset.name) == nullptr) merged.datasets.push_back(dataset);
-      for (const Result& result : report.results) {
-        if (result.dataset != own_name) continue;
-        add_result(merged,
-                   {dataset.name, result.method, result.options, result.runs, {}, result.baseline},
-                   source);
-      }
+    std::map<std::string, std::string> new_names;
+    for (const Dataset& dataset : report.datasets) {
+      const std::string& name = new_names[dataset.name] = with_options(
+          dataset.name, stream_identity(report, dataset), differences.at(dataset.name));
+      if (listed.insert(name).second) merged.datasets.emplace_back(dataset).name = name;
+    }
+    for (Result result : report.results) {
+      result.dataset = new_names.at(result.dataset);
+      if (tools.size() > 1 && result.tool.empty()) result.tool = report.tool;
+      pool.add(std::move(result), source);
     }
   }
-  merged.tool = join(tools, ", ");
+  merged.results = pool.take(merged.shard.has_value());
   return merged;
 }
 
@@ -151,9 +212,13 @@ void select(std::vector<SavedReport>& reports, const Selection& selection) {
   require_known_names(reports, selection);
   for (SavedReport& saved : reports) {
     std::vector<Result>& results = saved.report.results;
+    std::set<std::string> emptied;
+    for (const Result& result : results) emptied.insert(result.dataset);
     std::erase_if(results, [&](const Result& result) { return !is_selected(result, selection); });
+    // A data set that had no result before stays: a shard lists them all, in the grid's order.
+    for (const Result& result : results) emptied.erase(result.dataset);
     std::erase_if(saved.report.datasets, [&](const Dataset& dataset) {
-      return std::ranges::find(results, dataset.name, &Result::dataset) == results.end();
+      return emptied.contains(dataset.name) || !allows(selection.datasets, dataset.name);
     });
   }
 }

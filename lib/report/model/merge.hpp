@@ -14,7 +14,10 @@ struct SavedReport {
   Report report;
 };
 
-// The runs of one method, options and stream become one result, so that the shards of a study
+// One name for the tools whose results can be compared with each other.
+std::string tool_family(const std::string& tool);
+
+// The runs of one tool, method, options and stream become one result, so that the shards of a study
 // give the report of the whole. Nothing unlike is mixed: namesake data sets with other streams get
 // the difference added to their names, and a result that contradicts an earlier one gets the
 // option "report", which names its source.

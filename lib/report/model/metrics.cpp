@@ -1,10 +1,44 @@
 #include "report/model/metrics.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <set>
 
 namespace beliefbench::report {
 namespace {
+
+constexpr auto metric_table = std::to_array<MetricSpec>({
+    {"online_error", "online error", Direction::lower, Unit::fraction},
+    {"online_log_loss", "online log loss", Direction::lower, Unit::per_round},
+    {"test_error", "test error", Direction::lower, Unit::fraction},
+    {"test_log_loss", "test log loss", Direction::lower, Unit::per_round},
+    {"test_calibration_error", "test calibration error", Direction::lower, Unit::fraction},
+    {"test_auc", "test AUC", Direction::higher, Unit::score},
+    {"test_average_precision", "test average precision", Direction::higher, Unit::score},
+    {"test_balanced_accuracy", "test balanced accuracy", Direction::higher, Unit::fraction},
+    {"test_f1", "test F1", Direction::higher, Unit::score},
+    {"mean_spread", "mean spread", Direction::neither, Unit::per_round},
+
+    {"regret", "regret", Direction::lower, Unit::per_round},
+    {"cumulative_regret", "cumulative regret", Direction::lower, Unit::total, "regret"},
+    {"regret_vs_uniform", "regret vs uniform", Direction::lower, Unit::fraction, "regret"},
+    {"test_accuracy", "test accuracy", Direction::higher, Unit::fraction},
+
+    {"reward_replay", "reward (replay)", Direction::higher, Unit::per_round},
+    {"reward_ips", "reward (IPS)", Direction::higher, Unit::per_round},
+    {"reward_snips", "reward (SNIPS)", Direction::higher, Unit::per_round},
+    {"reward_dr", "reward (DR)", Direction::higher, Unit::per_round},
+    {"test_reward_ips", "test reward (IPS)", Direction::higher, Unit::per_round},
+    {"test_reward_snips", "test reward (SNIPS)", Direction::higher, Unit::per_round},
+    {"test_reward_dr", "test reward (DR)", Direction::higher, Unit::per_round},
+    {"effective_sample_size", "effective sample size", Direction::neither, Unit::total},
+
+    {time_metric, "ns per example", Direction::lower, Unit::nanoseconds},
+    {online_time_metric, "online ns per example", Direction::lower, Unit::nanoseconds},
+});
 
 bool mentions(std::string_view metric, std::string_view word) {
   return metric.find(word) != std::string_view::npos;
@@ -12,24 +46,44 @@ bool mentions(std::string_view metric, std::string_view word) {
 
 }  // namespace
 
-bool higher_is_better(std::string_view metric) { return mentions(metric, "accuracy"); }
-
-double as_loss(std::string_view metric, double value) {
-  return higher_is_better(metric) ? -value : value;
+MetricSpec metric_spec(std::string_view metric) {
+  for (const MetricSpec& spec : metric_table) {
+    if (!metric.starts_with(spec.name)) continue;
+    const std::string_view suffix = metric.substr(spec.name.size());
+    if (suffix.empty() || (spec.name.starts_with("test_") && suffix[0] == '_')) return spec;
+  }
+  // Release 0.1.0 read any metric by these words, and stored reports may rely on that.
+  if (mentions(metric, "accuracy")) return {"", "", Direction::higher, Unit::fraction};
+  return {"", "", Direction::lower, mentions(metric, "error") ? Unit::fraction : Unit::per_round};
 }
 
-bool shown_in_percent(std::string_view metric) {
-  return mentions(metric, "error") || mentions(metric, "accuracy") || metric == "regret_vs_uniform";
+double as_loss(std::string_view metric, double value) {
+  return metric_spec(metric).better == Direction::higher ? -value : value;
+}
+
+std::string metric_label(std::string_view metric) {
+  const MetricSpec spec = metric_spec(metric);
+  std::string suffix(metric.substr(spec.name.size()));
+  std::ranges::replace(suffix, '_', ' ');
+  return std::string(spec.label) + suffix;
 }
 
 std::string metric_title(std::string_view metric) {
-  std::string title(metric);
-  std::ranges::replace(title, '_', ' ');
-  return shown_in_percent(metric) ? title + " %" : title;
+  return metric_label(metric) + (metric_spec(metric).unit == Unit::fraction ? " %" : "");
 }
 
 double shown_value(std::string_view metric, double value) {
-  return shown_in_percent(metric) ? 100 * value : value;
+  return metric_spec(metric).unit == Unit::fraction ? 100 * value : value;
+}
+
+std::string value_text(std::string_view metric, double value, bool with_sign) {
+  const double shown = shown_value(metric, value);
+  const char* sign = with_sign && !std::signbit(shown) ? "+" : "";
+  if (std::abs(shown) >= 1e9) return fmt::format("{}{:.2e}", sign, shown);
+  const Unit unit = metric_spec(metric).unit;
+  int decimals = unit == Unit::fraction ? 2 : 4;
+  if (unit == Unit::total || unit == Unit::nanoseconds) decimals = 1;
+  return fmt::format("{}{:.{}f}", sign, shown, decimals);
 }
 
 std::vector<std::string> metric_names(const std::vector<const Result*>& results) {
@@ -43,27 +97,34 @@ std::vector<std::string> metric_names(const std::vector<const Result*>& results)
   return {names.begin(), names.end()};
 }
 
-std::vector<std::string> main_metrics(const std::vector<const Result*>& results) {
+std::vector<std::string> main_metrics(const std::vector<const Result*>& results, bool imbalanced) {
   const std::vector<std::string> all = metric_names(results);
   std::vector<std::string> main;
-  for (const char* name : {"online_error", "regret"}) {
-    if (std::ranges::binary_search(all, name)) main.emplace_back(name);
-  }
-  for (const char* prefix : {"test_error", "test_accuracy"}) {
+  const auto add = [&](std::initializer_list<const char*> names) {
+    for (const char* name : names) {
+      if (std::ranges::binary_search(all, name)) main.emplace_back(name);
+    }
+  };
+  add({"online_error", "regret", "reward_dr", "reward_snips", "reward_replay", "test_reward_dr",
+       "effective_sample_size"});
+  // Only these two are shown for each of several test sets, to keep the table narrow.
+  for (const std::string_view base : {"test_error", "test_accuracy"}) {
     for (const std::string& name : all) {
-      if (name.starts_with(prefix) && !mentions(name, "_averaged")) main.push_back(name);
+      if (metric_spec(name).name == base && !mentions(name, "_averaged")) main.push_back(name);
     }
   }
-  // Not for each of several test sets, which would make the table too wide.
-  if (std::ranges::binary_search(all, "test_log_loss")) main.emplace_back("test_log_loss");
+  add({"test_log_loss"});
+  if (imbalanced) add({"test_auc", "test_average_precision", "test_balanced_accuracy", "test_f1"});
   return main.empty() ? all : main;
 }
 
 std::optional<double> metric_value(const Run& run, std::string_view metric) {
   if (run.status != Status::ok) return std::nullopt;
-  if (metric == time_metric) {
-    if (run.outcome.rounds == 0) return std::nullopt;
-    return 1e9 * run.timing.cpu_seconds / static_cast<double>(run.outcome.rounds);
+  if (metric == time_metric || metric == online_time_metric) {
+    const bool online = metric == online_time_metric;
+    if (run.outcome.rounds == 0 || (online && !run.timing.has_parts())) return std::nullopt;
+    const double seconds = online ? run.timing.online_seconds : run.timing.cpu_seconds;
+    return 1e9 * seconds / static_cast<double>(run.outcome.rounds);
   }
   const auto found = run.outcome.metrics.find(std::string(metric));
   if (found == run.outcome.metrics.end()) return std::nullopt;
@@ -78,16 +139,16 @@ std::vector<double> metric_values(const Result& result, std::string_view metric)
   return values;
 }
 
-Estimate paired_difference(const Result& result, const Result& reference, std::string_view metric) {
-  std::vector<double> differences;
-  for (const Run& run : result.runs) {
-    const Run* twin = reference.run(run.seed);
-    if (twin == nullptr) continue;
-    const auto ours = metric_value(run, metric);
-    const auto theirs = metric_value(*twin, metric);
-    if (ours && theirs) differences.push_back(*ours - *theirs);
-  }
-  return estimate(differences);
+RowGroups metric_groups(const Run& run, std::string_view metric) {
+  const auto& stored = run.outcome.groups;
+  if (const auto own = stored.find(std::string(metric)); own != stored.end()) return own->second;
+  const auto shared = stored.find(std::string(metric_spec(metric).multiple_of));
+  if (shared == stored.end()) return {};
+  RowGroups groups = shared->second;
+  const double base = metric_value(run, shared->first).value_or(0);
+  const double factor = base == 0 ? 0 : metric_value(run, metric).value_or(0) / base;
+  for (double& sum : groups.sums) sum *= factor;
+  return groups;
 }
 
 }  // namespace beliefbench::report

@@ -1,38 +1,64 @@
-// What a metric's name implies, and its values in a result.
+// The table of metrics, and a metric's values in a result.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "report/analysis/statistics.hpp"
+#include "report/model/estimate.hpp"
 #include "report/model/report.hpp"
 
 namespace beliefbench::report {
 
-// Derived from a run's timing: the CPU time of a round. Every function here accepts it.
-inline constexpr std::string_view time_metric = "ns_per_example";
+// `neither` marks a diagnostic, which is shown but never ranked or gated.
+enum class Direction : std::uint8_t { lower, higher, neither };
 
-bool higher_is_better(std::string_view metric);
+enum class Unit : std::uint8_t {
+  fraction,     // Stored from 0 to 1, shown in percent.
+  score,        // From 0 to 1, shown as it is.
+  per_round,    // A loss or a reward.
+  total,        // A sum over rounds, or a number of rows.
+  nanoseconds,  // Not stored, but derived from a run's timing.
+};
+
+struct MetricSpec {
+  std::string_view name;
+  std::string_view label;
+  Direction better = Direction::lower;
+  Unit unit = Unit::per_round;
+  std::string_view multiple_of = {};  // The metric whose groups of rows it shares, up to a factor.
+};
+
+// The CPU time of a round: of the whole run, and of its online part alone.
+inline constexpr std::string_view time_metric = "ns_per_example";
+inline constexpr std::string_view online_time_metric = "online_ns_per_example";
+
+// A test metric may be followed by "_averaged" and then by "_" and a test set's name; it keeps its
+// entry in the table. A metric that the table lacks gets an entry with an empty name.
+MetricSpec metric_spec(std::string_view metric);
+
 // The value, negated where higher is better.
 double as_loss(std::string_view metric, double value);
-// Whether it is a fraction that people read in percent.
-bool shown_in_percent(std::string_view metric);
+// "test error"
+std::string metric_label(std::string_view metric);
 // "test error %"
 std::string metric_title(std::string_view metric);
-// In the unit of metric_title().
+// These two are in the unit of metric_title().
 double shown_value(std::string_view metric, double value);
+std::string value_text(std::string_view metric, double value, bool with_sign = false);
 
 // Those of the finished runs, sorted.
 std::vector<std::string> metric_names(const std::vector<const Result*>& results);
-// The few that a table shows unless asked for others, the most telling first.
-std::vector<std::string> main_metrics(const std::vector<const Result*>& results);
+// The few that a table shows unless asked for others. The first one decides the verdict.
+std::vector<std::string> main_metrics(const std::vector<const Result*>& results,
+                                      bool imbalanced = false);
 
 // Empty unless the run finished and has the metric.
 std::optional<double> metric_value(const Run& run, std::string_view metric);
 std::vector<double> metric_values(const Result& result, std::string_view metric);
-// Of `result` minus `reference`, over the seeds that both finished.
-Estimate paired_difference(const Result& result, const Result& reference, std::string_view metric);
+// Empty if the run has none for this metric.
+RowGroups metric_groups(const Run& run, std::string_view metric);
 
 }  // namespace beliefbench::report

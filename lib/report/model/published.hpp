@@ -11,7 +11,7 @@ namespace beliefbench::report {
 struct PublishedResult {
   std::string dataset;
   std::string method;
-  Options options;  // Those of a contest's conditions that it holds for, such as the task.
+  Options options;  // The conditions that it holds for, such as the task.
   std::map<std::string, double> metrics;
 };
 

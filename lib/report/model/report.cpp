@@ -1,7 +1,7 @@
 #include "report/model/report.hpp"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "core/text.hpp"
 
@@ -12,8 +12,8 @@ std::size_t Result::count(Status status) const {
 }
 
 const Run* Result::run(std::uint64_t seed) const {
-  const auto found = std::ranges::find(runs, seed, &Run::seed);
-  return found == runs.end() ? nullptr : &*found;
+  const auto found = std::ranges::lower_bound(runs, seed, {}, &Run::seed);
+  return found == runs.end() || found->seed != seed ? nullptr : &*found;
 }
 
 const Dataset* Report::dataset(std::string_view name) const {
@@ -27,15 +27,19 @@ std::string status_name(Status status) {
 }
 
 std::vector<std::string> varying_options(const std::vector<const Options*>& all) {
-  std::set<std::string> names;
+  // By name: its first value, and how many have that value.
+  std::map<std::string, std::pair<OptionValue, std::size_t>> seen;
   for (const Options* one : all) {
     for (const auto& [name, value] : one->values) {
-      for (const Options* other : all) {
-        if (!other->has(name) || other->at(name) != value) names.insert(name);
-      }
+      auto& [first, count] = seen.try_emplace(name, value, 0).first->second;
+      if (value == first) ++count;
     }
   }
-  return {names.begin(), names.end()};
+  std::vector<std::string> names;
+  for (const auto& [name, entry] : seen) {
+    if (entry.second < all.size()) names.push_back(name);
+  }
+  return names;
 }
 
 std::string with_options(const std::string& name, const Options& options,

@@ -74,10 +74,12 @@ struct Result {
   std::string dataset;
   std::string method;
   Options options;
-  std::vector<Run> runs;  // By seed. A shard may hold none.
+  std::vector<Run> runs;  // Sorted by seed. A shard may hold none.
   // As read from a file. Tables go by the runs; a comparison also holds a report to these.
   std::map<std::string, double> stated_means = {};
   bool baseline = false;
+  std::string tool = {};  // Set only in a report that was merged from several tools.
+  std::optional<std::size_t> position = {};  // Among the whole grid's, as read from a shard.
 
   [[nodiscard]] bool is_baseline() const { return baseline || report::is_baseline(method); }
   [[nodiscard]] std::size_t count(Status status) const;

@@ -144,6 +144,7 @@ Json result_json(const Result& result) {
   Json runs = Json::array();
   for (const Run& run : result.runs) runs.push_back(run_json(run));
   Json json = {{"dataset", result.dataset}, {"method", result.method}};
+  if (!result.tool.empty()) json["tool"] = result.tool;
   if (result.is_baseline()) json["baseline"] = true;
   json["options"] = options_json(result.options);
   json["metrics"] = std::move(metrics);
@@ -151,13 +152,31 @@ Json result_json(const Result& result) {
   return json;
 }
 
+// A shard of a small grid lists every result, so that read alone it names them as the whole does.
+// In a large grid that would make the shards' total size quadratic, so it lists only its own.
+Json results_json(const Report& report) {
+  constexpr std::size_t small_grid = 32;
+  const bool only_own = report.shard && report.results.size() > small_grid;
+  Json results = Json::array();
+  for (std::size_t i = 0; i < report.results.size(); ++i) {
+    const Result& result = report.results[i];
+    if (only_own && result.runs.empty()) continue;
+    Json& json = results.emplace_back(result_json(result));
+    if (only_own || result.position) json["position"] = result.position.value_or(i);
+  }
+  return results;
+}
+
 Result json_result(const Json& json) {
   Result result;
   json.at("dataset").get_to(result.dataset);
   json.at("method").get_to(result.method);
   result.baseline = json.value("baseline", false);
+  result.tool = json.value("tool", "");
+  if (json.contains("position")) result.position = whole_number(json.at("position"));
   result.options = json_options(object_at(json, "options"));
   for (const Json& run : array_at(json, "runs")) result.runs.push_back(json_run(run));
+  std::ranges::stable_sort(result.runs, {}, &Run::seed);
   for (const auto& item : object_at(json, "metrics").items()) {
     item.value().at("mean").get_to(result.stated_means[item.key()]);
   }
@@ -235,8 +254,7 @@ std::string to_json(const Report& report) {
     json["shard"] = {{"index", report.shard->index}, {"count", report.shard->count}};
   json["datasets"] = Json::array();
   for (const Dataset& dataset : report.datasets) json["datasets"].push_back(dataset_json(dataset));
-  json["results"] = Json::array();
-  for (const Result& result : report.results) json["results"].push_back(result_json(result));
+  json["results"] = results_json(report);
   return json_text(json);
 }
 

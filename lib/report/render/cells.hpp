@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "report/analysis/contest.hpp"
+#include "report/analysis/verdict.hpp"
 #include "report/render/table.hpp"
 
 namespace beliefbench::report {
@@ -13,14 +13,14 @@ namespace beliefbench::report {
 std::string count_text(std::size_t count);
 // "1 seed", "3 seeds"
 std::string counted(std::size_t count, std::string_view noun);
-// In the unit of metric_title().
-std::string value_text(std::string_view metric, double value, bool with_sign = false);
+// "0.031", "2.4e-07"
+std::string p_text(double p);
 
-// "16.20 ± 0.10", strong for a leader that is ahead of all others; or how the runs ended.
-Cell estimate_cell(const Contest& contest, const Entrant& entrant, std::string_view metric);
-// "+0.50 [+0.21, +0.79]": the paired difference and its 95% interval.
-Cell difference_cell(const Entrant& entrant, const Entrant* reference, std::string_view metric);
-// Examples a CPU second: "1.2 M".
-Cell speed_cell(const Result& result);
+// "16.20 ± 0.10", strong for the `winner`; or how the runs ended.
+Cell estimate_cell(const Entry& entry, std::string_view metric, const Entry* winner);
+// "+0.50 [+0.21, +0.79]": the paired difference and its interval, as far as they are known.
+Cell difference_cell(const Entry& entry, const Contrasts& all, std::string_view metric);
+// Rounds a CPU second, from a metric in nanoseconds: "1.2 M".
+Cell speed_cell(const Result& result, std::string_view metric);
 
 }  // namespace beliefbench::report

@@ -1,11 +1,23 @@
 #include "report/render/escape.hpp"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <map>
 
 namespace beliefbench::report {
 namespace {
+
+// Controls, line breaks, marks that reorder the text around them, and non-characters, which XML
+// forbids.
+bool is_unsafe(std::int32_t code) {
+  const auto within = [&](std::int32_t first, std::int32_t last) {
+    return first <= code && code <= last;
+  };
+  return utf8proc_category(code) == UTF8PROC_CATEGORY_CC || code == 0x061C ||
+         within(0x200E, 0x200F) || within(0x2028, 0x202E) || within(0x2066, 0x2069) ||
+         within(0xFDD0, 0xFDEF) || within(0xFFFE, 0xFFFF);
+}
 
 std::string replaced(std::string_view text, const std::map<char, std::string_view>& replacements) {
   std::string out;
@@ -18,11 +30,28 @@ std::string replaced(std::string_view text, const std::map<char, std::string_vie
 
 }  // namespace
 
+std::vector<Character> characters(std::string_view text) {
+  std::vector<Character> all;
+  while (!text.empty()) {
+    utf8proc_int32_t code = -1;
+    const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                         static_cast<utf8proc_ssize_t>(text.size()), &code);
+    all.push_back({text.substr(0, length > 0 ? static_cast<std::size_t>(length) : 1), code});
+    text.remove_prefix(all.back().bytes.size());
+  }
+  return all;
+}
+
 std::string escape_terminal(std::string_view text) {
   std::string out;
-  for (const char letter : text) {
-    const auto byte = static_cast<unsigned char>(letter);
-    out += byte < 0x20 || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
+  for (const auto& [bytes, code] : characters(text)) {
+    if (code >= 0 && !is_unsafe(code)) {
+      out += bytes;
+    } else if (code < 0x80) {
+      out += fmt::format("\\x{:02x}", static_cast<unsigned char>(bytes[0]));
+    } else {
+      out += fmt::format("\\u{:04x}", code);
+    }
   }
   return out;
 }
@@ -43,6 +72,12 @@ std::string escape_markdown(std::string_view text) {
                          {'#', "\\#"}});
 }
 
+// These are ASCII, and the letters of Latin-1 other than eth and thorn.
+bool in_latex_fonts(std::int32_t code) {
+  const std::int32_t lower = code | 0x20;
+  return code < 0x80 || (code >= 0xC0 && code <= 0xFF && lower != 0xF0 && lower != 0xFE);
+}
+
 std::string escape_latex(std::string_view text) {
   std::string out = replaced(text, {{'&', "\\&"},
                                     {'%', "\\%"},
@@ -60,11 +95,18 @@ std::string escape_latex(std::string_view text) {
                                     {'>', "\\textgreater{}"},
                                     {'|', "\\textbar{}"},
                                     {'`', "\\textasciigrave{}"}});
-  constexpr std::string_view plus_minus = "±";
-  for (auto at = out.find(plus_minus); at != std::string::npos; at = out.find(plus_minus, at)) {
-    out.replace(at, plus_minus.size(), "$\\pm$");
+  std::string portable;
+  for (const auto& [bytes, code] : characters(out)) {
+    if (bytes == "±") {
+      portable += "$\\pm$";
+    } else if (in_latex_fonts(code)) {
+      portable += bytes;
+    } else {
+      // pdfLaTeX stops at a character that its fonts lack. XeLaTeX and LuaLaTeX take any.
+      portable += fmt::format("\\ifdefined\\Umathchar {}\\else(U+{:04X})\\fi{{}}", bytes, code);
+    }
   }
-  return out;
+  return portable;
 }
 
 std::string escape_html(std::string_view text) {

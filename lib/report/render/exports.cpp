@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "report/analysis/contest.hpp"
+#include "report/analysis/ranking.hpp"
 #include "report/model/json.hpp"
 #include "report/model/metrics.hpp"
 #include "report/render/cells.hpp"
@@ -12,10 +12,12 @@
 namespace beliefbench::report {
 namespace {
 
-std::vector<std::string> exported_metrics(const Contest& contest, const ViewOptions& options) {
+std::vector<std::string> exported_metrics(const Comparison& comparison,
+                                          const ViewOptions& options) {
   if (!options.metrics.empty()) return options.metrics;
-  std::vector<std::string> metrics = metric_names(contest.results());
+  std::vector<std::string> metrics = metric_names(comparison.results());
   metrics.emplace_back(time_metric);
+  if (comparison.leader(online_time_metric) != nullptr) metrics.emplace_back(online_time_metric);
   return metrics;
 }
 
@@ -26,14 +28,36 @@ std::string csv_options(const Options& options) {
 }
 
 // The fields against, difference, low and high.
-std::string csv_difference(const Entrant& entrant, const Entrant* reference,
-                           const std::string& metric) {
-  if (reference == nullptr || reference == &entrant) return ",,,";
-  const Estimate gap = paired_difference(*entrant.result, *reference->result, metric);
-  if (gap.count == 0 || !entrant.result->complete() || !reference->result->complete()) return ",,,";
-  const std::string known = fmt::format("{},{},", escape_csv(reference->label), gap.mean);
-  if (gap.count == 1) return known + ',';
-  return known + fmt::format("{},{}", gap.mean - gap.margin(), gap.mean + gap.margin());
+std::string csv_difference(const Entry& entry, const Entry* reference, const Contrasts& all) {
+  const auto found = all.find(&entry);
+  if (found == all.end() || found->second.difference.seeds == 0) return ",,,";
+  const double mean = found->second.difference.mean;
+  const std::string known = fmt::format("{},{},", escape_csv(reference->label), mean);
+  const std::optional<double> half = found->second.margin();
+  return known + (half ? fmt::format("{},{}", mean - *half, mean + *half) : ",");
+}
+
+std::map<std::string, double> mean_ranks(const std::vector<Comparison>& all,
+                                         const std::string& metric) {
+  std::map<std::string, double> places;
+  for (const RankedMethod& method : rank_methods(all, metric).methods) {
+    places[method.name] = method.mean_rank;
+  }
+  return places;
+}
+
+// Where higher is better, a score becomes its distance from 1, and a reward its negative.
+Json benchmark_entry(const std::string& subject, const std::string& metric, const Estimate& found) {
+  const MetricSpec spec = metric_spec(metric);
+  const bool bounded = spec.unit == Unit::fraction || spec.unit == Unit::score;
+  const bool flipped = spec.better == Direction::higher;
+  const char* flip = bounded ? "1 - " : "-";
+  const char* unit = bounded ? "fraction" : "loss";
+  return {{"name", fmt::format("{} / {}{}", subject, flipped ? flip : "", metric)},
+          {"unit", spec.unit == Unit::nanoseconds ? "ns/example" : unit},
+          {"value", flipped ? (bounded ? 1 : 0) - found.mean : found.mean},
+          {"range", fmt::format("± {:.3g}", found.standard_error)},
+          {"extra", counted(found.count, "seed")}};
 }
 
 }  // namespace
@@ -42,24 +66,25 @@ std::string csv_text(const Report& report, const ViewOptions& options) {
   std::string text =
       "dataset,method,options,metric,seeds,unfinished,mean,stderr,mean_rank,against,difference,"
       "low,high\n";
-  const std::vector<Contest> all = contests(report);
+  const std::vector<Comparison> all = comparisons(report);
   std::map<std::string, std::map<std::string, double>> places;
-  for (const Contest& contest : all) {
-    for (const std::string& metric : exported_metrics(contest, options)) {
+  for (const Comparison& comparison : all) {
+    for (const std::string& metric : exported_metrics(comparison, options)) {
       if (!places.contains(metric)) places[metric] = mean_ranks(all, metric);
-      const Entrant* reference = contest.reference(options.against, metric);
-      for (const Entrant& entrant : contest.entrants) {
-        const Result& result = *entrant.result;
+      const Entry* reference = comparison.reference(options.against, metric);
+      const Contrasts gaps = contrasts(comparison, reference, metric);
+      for (const Entry& entry : comparison.entries) {
+        const Result& result = *entry.result;
         const Estimate found = estimate(metric_values(result, metric));
         if (found.count == 0 && result.complete()) continue;
-        const auto rank = places[metric].find(entrant.label);
+        const auto rank = places[metric].find(entry.name);
         text += fmt::format(
-            "{},{},{},{},{},{},{},{},{}\n", escape_csv(contest.title), escape_csv(entrant.label),
+            "{},{},{},{},{},{},{},{},{}\n", escape_csv(comparison.title), escape_csv(entry.label),
             csv_options(result.options), escape_csv(metric), result.runs.size(),
             result.runs.size() - result.count(Status::ok),
             result.complete() ? fmt::format("{},{}", found.mean, found.standard_error) : ",",
             rank == places[metric].end() ? "" : fmt::to_string(rank->second),
-            csv_difference(entrant, reference, metric));
+            csv_difference(entry, reference, gaps));
       }
     }
   }
@@ -68,20 +93,14 @@ std::string csv_text(const Report& report, const ViewOptions& options) {
 
 std::string github_benchmark_text(const Report& report, const ViewOptions& options) {
   Json entries = Json::array();
-  for (const Contest& contest : contests(report)) {
-    for (const auto& [label, result] : contest.entrants) {
+  for (const Comparison& comparison : comparisons(report)) {
+    for (const auto& [name, label, result] : comparison.entries) {
       if (!result->complete() || result->is_baseline()) continue;
-      for (const std::string& metric : exported_metrics(contest, options)) {
+      for (const std::string& metric : exported_metrics(comparison, options)) {
         const Estimate found = estimate(metric_values(*result, metric));
-        if (found.count == 0) continue;
-        const bool flipped = higher_is_better(metric);
-        const char* unit = shown_in_percent(metric) ? "fraction" : "loss";
-        entries.push_back({{"name", fmt::format("{} / {} / {} / {}{}", report.tool, contest.title,
-                                                label, flipped ? "1 - " : "", metric)},
-                           {"unit", metric == time_metric ? "ns/example" : unit},
-                           {"value", flipped ? 1 - found.mean : found.mean},
-                           {"range", fmt::format("± {:.3g}", found.standard_error)},
-                           {"extra", counted(found.count, "seed")}});
+        if (found.count == 0 || metric_spec(metric).better == Direction::neither) continue;
+        entries.push_back(benchmark_entry(
+            fmt::format("{} / {} / {}", report.tool, comparison.title, name), metric, found));
       }
     }
   }

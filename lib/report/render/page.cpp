@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/text.hpp"
 #include "report/render/cells.hpp"
 #include "report/render/escape.hpp"
-#include "report/render/gnuplot.hpp"
-#include "report/render/plots.hpp"
+#include "report/render/sentences.hpp"
 
 namespace beliefbench::report {
 namespace {
@@ -33,16 +33,42 @@ th { border-bottom-color: #555; }
 td { white-space: nowrap; }
 .label { text-align: left; }
 .note { color: #555; margin: .4rem 0; }
-img { width: 540px; max-width: 100%; vertical-align: top; margin-top: 1rem; }
-summary { cursor: pointer; margin-top: 1rem; }
+img { max-width: 100%; vertical-align: top; margin-top: 1rem; }
+.warning { border-left: 3px solid #D55E00; padding-left: .6rem; margin: .4rem 0; }
+nav ul { list-style: none; padding-left: 0; margin: .3rem 0; }
+nav li li { display: inline-block; margin-left: 1.2rem; }
+p, li { overflow-wrap: anywhere; }
 </style>
 </head>
 <body>
 <h1>Beliefbench report</h1>
-<p class="note">Figures are means over seeds, ± one standard error, and so are the
-bands. All methods saw the same streams, so differences are paired by seed. Bold marks a lead that
-is beyond noise.</p>
 )";
+
+constexpr std::string_view reading_guide = R"(<p class="note">Figures and bands are means over
+seeds ± one standard error. All methods saw the same streams, so differences are paired, and their
+intervals are corrected for the number of comparisons. Bold marks a method that beats all others
+and the baselines by more than noise.</p>
+)";
+
+// The page's parts, which grow side by side.
+struct Outline {
+  std::string findings;
+  std::string contents;
+  std::string body;
+  std::size_t headings = 0;
+
+  // Returns a link to it.
+  std::string add_heading(int level, const std::string& text) {
+    ++headings;
+    body += fmt::format("<h{0} id=\"part-{1}\">{2}</h{0}>\n", level, headings, escape_html(text));
+    return fmt::format("<a href=\"#part-{}\">{}</a>", headings, escape_html(text));
+  }
+  void add_section(const std::string& title, const std::string& html) {
+    if (html.empty()) return;
+    contents += "<li>" + add_heading(3, title) + "</li>\n";
+    body += html;
+  }
+};
 
 // As an image, where a browser runs nothing that the picture might hold.
 std::string image_element(const Panel& panel, std::string_view svg) {
@@ -53,54 +79,74 @@ std::string image_element(const Panel& panel, std::string_view svg) {
                        std::string_view("\"#%&<>").find(letter) == std::string_view::npos;
     address += plain ? std::string(1, letter) : fmt::format("%{:02X}", byte);
   }
-  return fmt::format("<img alt=\"{}\" src=\"data:image/svg+xml,{}\">\n",
-                     escape_html(panel.title + ": " + panel.y_title + " by " + panel.x_title),
-                     address);
+  return fmt::format(
+      "<img alt=\"{}\" src=\"data:image/svg+xml,{}\">\n",
+      escape_html(panel.title + ": " + (panel.y_title.empty() ? "methods" : panel.y_title) +
+                  " by " + panel.x_title),
+      address);
 }
 
 // Whether two of the reports hold the same run, as those of successive commits do.
 bool repeats_a_study(const std::vector<SavedReport>& reports) {
-  std::vector<std::string> seen;
+  std::set<std::string> seen;
   std::size_t count = 0;
   for (const auto& [source, report] : reports) {
     for (const Dataset& dataset : report.datasets) {
       const auto first = std::ranges::find(report.results, dataset.name, &Result::dataset);
       if (first == report.results.end() || first->runs.empty()) continue;
-      add_once(seen, fmt::format("{} {} {} {}", report.tool, dataset.name, first->method,
-                                 first->runs.front().seed));
+      seen.insert(fmt::format("{} {} {} {} {}", report.tool, dataset.name, first->method,
+                              report.shard.value_or(Shard{}).index, first->runs.front().seed));
       ++count;
     }
   }
   return seen.size() < count;
 }
 
-std::string pictures_html(const std::vector<SavedReport>& reports, const Report& merged,
-                          const std::string& metric, const Draw& draw) {
-  std::vector<std::vector<Panel>> groups;
-  if (repeats_a_study(reports)) groups.push_back(history_panels(reports, metric));
-  for (const std::string& option : swept_options(merged)) {
-    groups.push_back(sweep_panels(merged, option, metric));
+void add_findings(Outline& outline, const std::string& tools, const std::vector<Comparison>& all,
+                  const ViewOptions& options) {
+  const auto add = [&](const std::string& subject, const std::string& sentence) {
+    if (sentence.empty()) return;
+    outline.findings += fmt::format("<li><b>{}, {}.</b> {}</li>\n", escape_html(tools),
+                                    escape_html(subject), escape_html(sentence));
+  };
+  if (const std::vector<std::string> metrics = shown_metrics(all, options); !metrics.empty()) {
+    add("all data sets", ranking_sentence(rank_methods(all, metrics.front())));
   }
-  for (const auto panels : {curve_panels, window_panels, calibration_panels, spread_panels}) {
-    groups.push_back(panels(merged));
+  for (const Comparison& comparison : all) {
+    const std::vector<std::string> metrics = shown_metrics({&comparison, 1}, options);
+    std::string sentence =
+        metrics.empty() ? "" : verdict_sentence(verdict(comparison, metrics[0]), metrics[0]);
+    if (sentence.empty()) sentence = "No two finished results can be compared.";
+    for (const std::string& warning : comparison.dataset->warnings)
+      sentence += " Warning: " + warning;
+    add(comparison.title, sentence);
   }
-  std::string html;
-  std::vector<std::string> labels;
-  for (const std::vector<Panel>& group : groups) {
-    for (const Panel& panel : group) {
-      const auto svg = draw(gnuplot_script({&panel, 1}, "svg", labels));
-      if (!svg) return "<p class=\"note\">Install gnuplot to get the pictures too.</p>\n";
-      html += image_element(panel, *svg);
-    }
-  }
-  return html;
 }
 
-std::string details_html(const Report& merged, const ViewOptions& options) {
-  std::string html = "<details><summary>Paired differences in every metric</summary>\n" +
-                     html_text(paired_tables(merged, options)) +
-                     "</details>\n<details><summary>Data and machine</summary>\n" +
-                     html_text(data_tables(merged, options)) + "<ul>\n";
+class Illustrator {
+ public:
+  Illustrator(const Report& report, const Draw& draw) : palette_(report), draw_(&draw) {}
+
+  std::string images(const std::vector<Panel>& panels) {
+    std::string html;
+    for (const Panel& panel : panels) {
+      if (!can_draw_) break;
+      const auto svg = draw_panels({panel}, {}, palette_, *draw_);
+      can_draw_ = svg.has_value();
+      html += svg ? image_element(panel, *svg)
+                  : "<p class=\"note\">Install gnuplot to get the pictures too.</p>\n";
+    }
+    return html;
+  }
+
+ private:
+  Palette palette_;
+  const Draw* draw_;
+  bool can_draw_ = true;
+};
+
+std::string data_html(const Report& merged, const ViewOptions& options) {
+  std::string html = html_text(data_tables(merged, options)) + "<ul>\n";
   for (const Dataset& dataset : merged.datasets) {
     for (const std::string& note : dataset.notes) {
       html += "<li>" + escape_html(dataset.name + ": " + note) + "</li>\n";
@@ -110,27 +156,65 @@ std::string details_html(const Report& merged, const ViewOptions& options) {
   const std::string built = fmt::format(
       "Version {} {}, {}; {}, {}, {}", machine.version, machine.commit, machine.compiler,
       machine.cpu, machine.simd, counted(static_cast<std::size_t>(machine.threads), "thread"));
-  return html + "<li>" + escape_html(built) + "</li>\n</ul></details>\n";
+  return html + "<li>" + escape_html(built) + "</li>\n</ul>\n";
+}
+
+void add_sections(Outline& outline, const std::vector<SavedReport>& reports, const Report& merged,
+                  const ViewOptions& options, Illustrator& pictures) {
+  const std::vector<Comparison> all = comparisons(merged);
+  ViewOptions first = options;  // With only the metric that decides the verdict.
+  first.metrics = shown_metrics(all, options);
+  first.metrics.resize(std::min<std::size_t>(first.metrics.size(), 1));
+  const std::string metric = options.metrics.empty() ? "" : options.metrics.front();
+  if (all.size() > 1 && !first.metrics.empty()) {
+    std::string html = html_text(rank_tables(merged, first));
+    const Ranking ranking = rank_methods(all, first.metrics[0]);
+    if (ranking.datasets.size() >= fewest_datasets && ranking.methods.size() > 1) {
+      html += pictures.images(rank_panels(merged, metric));
+      html += pictures.images(cost_panels(merged, metric, options.against));
+      html += html_text(wins_tables(merged, first));
+    }
+    outline.add_section("Across data sets", html);
+  }
+  outline.add_section("Results", html_text(summary_tables(merged, options)));
+  if (repeats_a_study(reports)) {
+    outline.add_section("History", pictures.images(history_panels(reports, metric)));
+  }
+  for (const std::string& option : swept_options(merged)) {
+    outline.add_section("Sweep over " + option,
+                        pictures.images(sweep_panels(merged, option, metric)));
+  }
+  outline.add_section("Learning curves", pictures.images(curve_panels(merged)));
+  outline.add_section("Curves in windows", pictures.images(window_panels(merged)));
+  outline.add_section("Calibration", pictures.images(calibration_panels(merged)));
+  outline.add_section("Spread of the belief", pictures.images(spread_panels(merged)));
+  outline.add_section("Paired differences", html_text(paired_tables(merged, options)));
+  outline.add_section("Data and machine", data_html(merged, options));
 }
 
 }  // namespace
 
 std::string html_page(const std::vector<SavedReport>& reports, const ViewOptions& options,
                       const Draw& draw) {
-  std::vector<std::string> tools;
-  for (const SavedReport& saved : reports) add_once(tools, saved.report.tool);
-  std::string html(page_head);
-  for (const std::string& tool : tools) {
+  std::vector<std::string> families;
+  for (const SavedReport& saved : reports) add_once(families, tool_family(saved.report.tool));
+  Outline outline;
+  for (const std::string& family : families) {
     std::vector<SavedReport> own;
-    std::ranges::copy_if(reports, std::back_inserter(own),
-                         [&](const SavedReport& saved) { return saved.report.tool == tool; });
+    std::ranges::copy_if(reports, std::back_inserter(own), [&](const SavedReport& saved) {
+      return tool_family(saved.report.tool) == family;
+    });
     const Report merged = merge(own);
-    html += "<h2>" + escape_html(tool) + "</h2>\n" + html_text(overview_tables(merged, options));
-    html +=
-        pictures_html(own, merged, options.metrics.empty() ? "" : options.metrics.front(), draw);
-    html += details_html(merged, options);
+    Illustrator pictures(merged, draw);
+    add_findings(outline, merged.tool, comparisons(merged), options);
+    outline.contents += "<li>" + outline.add_heading(2, merged.tool) + "<ul>\n";
+    add_sections(outline, own, merged, options, pictures);
+    outline.contents += "</ul></li>\n";
   }
-  return html + "</body>\n</html>\n";
+  return fmt::format(
+      "{}<h2>Findings</h2>\n<ul>\n{}</ul>\n{}<nav>\n<h2>Contents</h2>\n<ul>\n{}</ul>\n</nav>\n{}"
+      "</body>\n</html>\n",
+      page_head, outline.findings, reading_guide, outline.contents, outline.body);
 }
 
 }  // namespace beliefbench::report

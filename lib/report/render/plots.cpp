@@ -8,16 +8,17 @@
 #include <functional>
 
 #include "core/text.hpp"
-#include "report/analysis/contest.hpp"
+#include "report/analysis/ranking.hpp"
 #include "report/model/metrics.hpp"
+#include "report/render/cells.hpp"
 
 namespace beliefbench::report {
 namespace {
 
 constexpr std::size_t most_curves = 7;  // As many as there are colours that everyone tells apart.
 
-std::string metric_or_main(const Contest& contest, const std::string& metric) {
-  const std::vector<std::string> main = main_metrics(contest.results());
+std::string metric_or_main(const Comparison& comparison, const std::string& metric) {
+  const std::vector<std::string> main = comparison.main_metrics();
   return metric.empty() && !main.empty() ? main.front() : metric;
 }
 
@@ -26,23 +27,22 @@ Point shown_point(double x, const std::vector<double>& values, const std::string
   return {x, shown_value(metric, found.mean), shown_value(metric, found.standard_error)};
 }
 
-Trace& trace_for(Panel& panel, const Entrant& entrant) {
-  const auto found = std::ranges::find(panel.traces, entrant.label, &Trace::label);
+Trace& trace_for(Panel& panel, const Entry& entry) {
+  const auto found = std::ranges::find(panel.traces, entry.name, &Trace::method);
   if (found != panel.traces.end()) return *found;
-  return panel.traces.emplace_back(Trace{entrant.label, {}, entrant.result->is_baseline()});
+  return panel.traces.emplace_back(Trace{entry.name, entry.label, {}, entry.result->is_baseline()});
 }
 
 // Leaves the complete results; of a large grid, the best few, and then the title says so.
-Contest legible_part(Contest contest) {
-  std::erase_if(contest.entrants, [](const Entrant& one) { return !one.result->complete(); });
-  const auto places = mean_ranks({contest}, metric_or_main(contest, ""));
-  if (places.size() <= most_curves) return contest;
-  std::erase_if(contest.entrants, [&](const Entrant& one) { return !places.contains(one.label); });
-  std::ranges::stable_sort(contest.entrants, {},
-                           [&](const Entrant& one) { return places.at(one.label); });
-  contest.entrants.resize(most_curves);
-  contest.title += fmt::format(", best {} of {}", most_curves, places.size());
-  return contest;
+Comparison legible_part(Comparison comparison) {
+  std::erase_if(comparison.entries, [](const Entry& one) { return !one.result->complete(); });
+  const Ranking ranking = rank_methods({&comparison, 1}, metric_or_main(comparison, ""));
+  if (ranking.methods.size() <= most_curves) return comparison;
+  std::vector<Entry> best;
+  for (std::size_t i = 0; i < most_curves; ++i) best.push_back(*ranking.methods[i].entries[0]);
+  comparison.entries = std::move(best);
+  comparison.title += fmt::format(", best {} of {}", most_curves, ranking.methods.size());
+  return comparison;
 }
 
 // Turns a run's rounds and series into the points to draw.
@@ -102,17 +102,18 @@ void add_if_drawn(std::vector<Panel>& panels, Panel panel) {
   if (!panel.traces.empty()) panels.push_back(std::move(panel));
 }
 
-// An empty `series` means the contest's main metric.
+// An empty `series` means the comparison's main metric.
 std::vector<Panel> panels_over_rounds(const Report& report, const std::string& series,
                                       std::string_view qualifier, const Reading& read) {
   std::vector<Panel> panels;
-  for (const Contest& whole : contests(report)) {
-    const Contest contest = legible_part(whole);
-    const std::string name = metric_or_main(contest, series);
-    Panel panel{Panel::Kind::curves, contest.title, "round", metric_title(name).append(qualifier)};
-    for (const Entrant& entrant : contest.entrants) {
-      trace_for(panel, entrant).points = mean_curve(*entrant.result, name, read);
-      if (panel.shifts.empty()) panel.shifts = entrant.result->runs.front().shifts;
+  for (const Comparison& whole : comparisons(report)) {
+    const Comparison comparison = legible_part(whole);
+    const std::string name = metric_or_main(comparison, series);
+    Panel panel{Panel::Kind::curves, comparison.title, "round",
+                metric_title(name).append(qualifier)};
+    for (const Entry& entry : comparison.entries) {
+      trace_for(panel, entry).points = mean_curve(*entry.result, name, read);
+      if (panel.shifts.empty()) panel.shifts = entry.result->runs.front().shifts;
     }
     add_if_drawn(panels, std::move(panel));
   }
@@ -154,14 +155,15 @@ std::optional<double> number_of(const Options& options, const std::string& name)
 }
 
 // Numbers stand at their values, on a log scale if they span a decade; words stand side by side.
-Panel sweep_panel(const Contest& contest, const std::string& option, const std::string& metric) {
-  Panel panel{Panel::Kind::points, contest.title, option, metric_title(metric)};
-  const bool numeric = std::ranges::all_of(contest.results(), [&](const Result* result) {
+Panel sweep_panel(const Comparison& comparison, const std::string& option,
+                  const std::string& metric) {
+  Panel panel{Panel::Kind::points, comparison.title, option, metric_title(metric)};
+  const bool numeric = std::ranges::all_of(comparison.results(), [&](const Result* result) {
     return !result->options.has(option) || number_of(result->options, option);
   });
   std::map<std::string, double> places;
-  for (const Entrant& entrant : contest.entrants) {
-    const Result& result = *entrant.result;
+  for (const Entry& entry : comparison.entries) {
+    const Result& result = *entry.result;
     if (!result.options.has(option)) continue;
     const auto next = static_cast<double>(places.size());
     const double x = places
@@ -170,9 +172,9 @@ Panel sweep_panel(const Contest& contest, const std::string& option, const std::
                          .first->second;
     const std::vector<double> values = metric_values(result, metric);
     if (!result.complete()) {
-      trace_for(panel, entrant).unfinished.push_back(option_text(result.options.at(option)));
+      trace_for(panel, entry).unfinished.push_back(option_text(result.options.at(option)));
     } else if (!values.empty()) {
-      trace_for(panel, entrant).points.push_back(shown_point(x, values, metric));
+      trace_for(panel, entry).points.push_back(shown_point(x, values, metric));
     }
   }
   if (places.size() < 2) panel.traces.clear();
@@ -200,6 +202,26 @@ std::vector<std::pair<double, std::string>> history_ticks(const std::vector<Save
   return ticks;
 }
 
+Ranking ranking_of(const std::vector<Comparison>& all, const std::string& metric) {
+  const std::vector<std::string> main = main_metrics(all);
+  return rank_methods(all, metric.empty() && !main.empty() ? main.front() : metric);
+}
+
+std::string ranking_title(const Ranking& ranking) {
+  return metric_label(ranking.metric) + " on " + counted(ranking.datasets.size(), "data set");
+}
+
+// The geometric mean over data sets of a run's CPU time, with its tuning and testing.
+double typical_seconds(const RankedMethod& method) {
+  std::vector<double> by_dataset;
+  for (const Entry* entry : method.entries) {
+    std::vector<double> seconds;
+    for (const Run& run : entry->result->runs) seconds.push_back(run.timing.cpu_seconds);
+    by_dataset.push_back(estimate(seconds).mean);
+  }
+  return geometric_mean(by_dataset);
+}
+
 }  // namespace
 
 std::vector<Panel> curve_panels(const Report& report) {
@@ -216,12 +238,12 @@ std::vector<Panel> spread_panels(const Report& report) {
 
 std::vector<Panel> calibration_panels(const Report& report) {
   std::vector<Panel> panels;
-  for (const Contest& whole : contests(report)) {
-    const Contest contest = legible_part(whole);
-    Panel panel{Panel::Kind::calibration, contest.title, "confidence %", "test accuracy %"};
-    for (const Entrant& entrant : contest.entrants) {
-      if (entrant.result->is_baseline()) continue;
-      trace_for(panel, entrant).points = reliability(*entrant.result);
+  for (const Comparison& whole : comparisons(report)) {
+    const Comparison comparison = legible_part(whole);
+    Panel panel{Panel::Kind::calibration, comparison.title, "confidence %", "test accuracy %"};
+    for (const Entry& entry : comparison.entries) {
+      if (entry.result->is_baseline()) continue;
+      trace_for(panel, entry).points = reliability(*entry.result);
     }
     add_if_drawn(panels, std::move(panel));
   }
@@ -231,9 +253,41 @@ std::vector<Panel> calibration_panels(const Report& report) {
 std::vector<Panel> sweep_panels(const Report& report, const std::string& option,
                                 const std::string& metric) {
   std::vector<Panel> panels;
-  for (const Contest& contest : contests(report, option)) {
-    add_if_drawn(panels, sweep_panel(contest, option, metric_or_main(contest, metric)));
+  for (const Comparison& comparison : comparisons(report, option)) {
+    add_if_drawn(panels, sweep_panel(comparison, option, metric_or_main(comparison, metric)));
   }
+  return panels;
+}
+
+std::vector<Panel> rank_panels(const Report& report, const std::string& metric) {
+  const std::vector<Comparison> all = comparisons(report);
+  const Ranking ranking = ranking_of(all, metric);
+  if (ranking.methods.size() < 2) return {};
+  Panel panel{Panel::Kind::ranks, ranking_title(ranking), "mean rank", ""};
+  for (const RankedMethod& method : ranking.methods) {
+    panel.traces.push_back({method.name, method.name, {{method.mean_rank}}});
+  }
+  panel.cliques = PairwiseTests(ranking).cliques();
+  return {panel};
+}
+
+std::vector<Panel> cost_panels(const Report& report, const std::string& metric,
+                               const std::string& against) {
+  const std::vector<Comparison> all = comparisons(report);
+  const Ranking ranking = ranking_of(all, metric);
+  if (ranking.methods.empty()) return {};
+  const RankedMethod& reference = ranking.reference(against);
+  Panel panel{Panel::Kind::scatter, ranking_title(ranking), "CPU seconds a run, geometric mean",
+              "ratio to " + reference.name};
+  panel.log_x = true;
+  for (const RankedMethod& method : ranking.methods) {
+    const std::optional<double> ratio = mean_ratio(ranking, method, reference);
+    const double seconds = typical_seconds(method);
+    if (ratio && seconds > 0)
+      panel.traces.push_back({method.name, method.name, {{seconds, *ratio}}});
+  }
+  std::vector<Panel> panels;
+  add_if_drawn(panels, std::move(panel));
   return panels;
 }
 
@@ -241,18 +295,18 @@ std::vector<Panel> history_panels(const std::vector<SavedReport>& reports,
                                   const std::string& metric) {
   std::vector<Panel> panels;
   for (std::size_t i = 0; i < reports.size(); ++i) {
-    for (const Contest& contest : contests(reports[i].report)) {
-      const std::string name = metric_or_main(contest, metric);
-      const std::string title = reports[i].report.tool + " on " + contest.title;
+    for (const Comparison& comparison : comparisons(reports[i].report)) {
+      const std::string name = metric_or_main(comparison, metric);
+      const std::string title = reports[i].report.tool + " on " + comparison.title;
       auto panel = std::ranges::find(panels, title, &Panel::title);
       if (panel == panels.end()) {
         panel = panels.insert(panel, {Panel::Kind::points, title, "report", metric_title(name)});
         panel->ticks = history_ticks(reports);
       }
-      for (const Entrant& entrant : contest.entrants) {
-        const std::vector<double> values = metric_values(*entrant.result, name);
-        if (!entrant.result->complete() || values.empty()) continue;
-        trace_for(*panel, entrant)
+      for (const Entry& entry : comparison.entries) {
+        const std::vector<double> values = metric_values(*entry.result, name);
+        if (!entry.result->complete() || values.empty()) continue;
+        trace_for(*panel, entry)
             .points.push_back(shown_point(static_cast<double>(i), values, name));
       }
     }

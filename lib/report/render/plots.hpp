@@ -16,6 +16,7 @@ struct Point {
 };
 
 struct Trace {
+  std::string method;  // Its colour and marker follow this.
   std::string label;
   std::vector<Point> points;
   bool baseline = false;
@@ -23,7 +24,7 @@ struct Trace {
 };
 
 struct Panel {
-  enum class Kind : std::uint8_t { curves, points, calibration };
+  enum class Kind : std::uint8_t { curves, points, calibration, scatter, ranks };
 
   Kind kind = Kind::curves;
   std::string title;
@@ -33,9 +34,12 @@ struct Panel {
   bool log_x = false;
   std::vector<std::pair<double, std::string>> ticks = {};  // Empty: the usual ones.
   std::vector<std::size_t> shifts = {};
+  bool log_y = false;
+  // In a rank diagram: the first and last trace that each bar joins.
+  std::vector<std::pair<std::size_t, std::size_t>> cliques = {};
 };
 
-// Each gives a panel for every contest that has such data. An empty `metric` means the main one.
+// Each gives a panel for every comparison that has such data. An empty `metric` means the main one.
 
 // The error or regret since the first round.
 std::vector<Panel> curve_panels(const Report& report);
@@ -47,6 +51,11 @@ std::vector<Panel> spread_panels(const Report& report);
 std::vector<Panel> calibration_panels(const Report& report);
 std::vector<Panel> sweep_panels(const Report& report, const std::string& option,
                                 const std::string& metric);
+// One panel over all data sets: the mean ranks, with bars joining what the tests cannot separate.
+std::vector<Panel> rank_panels(const Report& report, const std::string& metric);
+// One panel over all data sets: each method's ratio to `against`, or to the best, by its CPU time.
+std::vector<Panel> cost_panels(const Report& report, const std::string& metric,
+                               const std::string& against);
 // A point for each of the reports, in their order.
 std::vector<Panel> history_panels(const std::vector<SavedReport>& reports,
                                   const std::string& metric);

@@ -51,6 +51,8 @@ std::string terminal_table(const Table& table) {
   const auto has_strong = [](const auto& row) { return std::ranges::any_of(row, &Cell::strong); };
   if (std::ranges::any_of(table.rows, has_strong))
     text += "  * ahead of all others, beyond noise\n";
+  for (const std::string& line : table.warnings)
+    text += "  Warning: " + escape_terminal(line) + '\n';
   return text;
 }
 
@@ -62,22 +64,9 @@ std::string markdown_table(const Table& table) {
   std::string text = "**" + escape_markdown(table.title) + "**\n\n";
   for (const Line& line : lines) text += "| " + join(line, " | ") + " |\n";
   if (!table.notes.empty()) text += '\n' + escape_markdown(join(table.notes, " ")) + '\n';
+  for (const std::string& line : table.warnings)
+    text += "\nWarning: " + escape_markdown(line) + '\n';
   return text;
-}
-
-std::string latex_table(const Table& table) {
-  std::vector<Line> lines = escaped_lines(table, escape_latex, "\\textbf{", "}");
-  align(lines, table.label_columns);
-  std::string text = fmt::format(
-      "\\begin{{table}}\n\\centering\n\\caption{{{}. {}}}\n\\begin{{tabular}}{{{}{}}}\n\\toprule\n",
-      escape_latex(table.title), escape_latex(join(table.notes, " ")),
-      std::string(table.label_columns, 'l'),
-      std::string(table.header.size() - table.label_columns, 'r'));
-  for (const Line& line : lines) {
-    text += join(line, " & ") + " \\\\\n";
-    if (&line == lines.data()) text += "\\midrule\n";
-  }
-  return text + "\\bottomrule\n\\end{tabular}\n\\end{table}\n";
 }
 
 std::string html_table(const Table& table) {
@@ -93,8 +82,13 @@ std::string html_table(const Table& table) {
     text += "</tr>\n";
   }
   text += "</table></div>\n";
-  if (table.notes.empty()) return text;
-  return text + "<p class=\"note\">" + escape_html(join(table.notes, " ")) + "</p>\n";
+  if (!table.notes.empty()) {
+    text += "<p class=\"note\">" + escape_html(join(table.notes, " ")) + "</p>\n";
+  }
+  for (const std::string& line : table.warnings) {
+    text += "<p class=\"warning\">Warning: " + escape_html(line) + "</p>\n";
+  }
+  return text;
 }
 
 std::string each_table(const std::vector<Table>& tables, std::string (*write)(const Table&)) {
@@ -112,8 +106,6 @@ std::string terminal_text(const std::vector<Table>& tables) {
 std::string markdown_text(const std::vector<Table>& tables) {
   return each_table(tables, markdown_table);
 }
-
-std::string latex_text(const std::vector<Table>& tables) { return each_table(tables, latex_table); }
 
 std::string html_text(const std::vector<Table>& tables) { return each_table(tables, html_table); }
 

@@ -17,12 +17,11 @@ struct Table {
   std::vector<std::vector<Cell>> rows;
   std::vector<std::string> notes;
   std::size_t label_columns = 1;  // The leading ones, which align left.
+  std::vector<std::string> warnings = {};
 };
 
 std::string terminal_text(const std::vector<Table>& tables);
 std::string markdown_text(const std::vector<Table>& tables);
-// Needs the booktabs package.
-std::string latex_text(const std::vector<Table>& tables);
 std::string html_text(const std::vector<Table>& tables);
 
 }  // namespace beliefbench::report

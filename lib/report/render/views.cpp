@@ -7,29 +7,25 @@
 #include <map>
 
 #include "core/text.hpp"
-#include "report/analysis/contest.hpp"
+#include "report/analysis/comparison.hpp"
 #include "report/model/metrics.hpp"
 #include "report/render/cells.hpp"
+#include "report/render/sentences.hpp"
 
 namespace beliefbench::report {
 namespace {
 
 using Names = std::vector<std::string>;
 
-Names shown_metrics(const std::vector<Contest>& all, const ViewOptions& options) {
-  if (!options.metrics.empty()) return options.metrics;
-  std::vector<const Result*> results;
-  for (const Contest& contest : all) {
-    for (const Entrant& entrant : contest.entrants) results.push_back(entrant.result);
-  }
-  return main_metrics(results);
+void add_note(Table& table, const std::string& note) {
+  if (!note.empty()) add_once(table.notes, note);
 }
 
-std::string contest_heading(const Contest& contest) {
+std::string heading(const Comparison& comparison) {
   std::size_t rounds = 0;
   std::size_t fewest = std::numeric_limits<std::size_t>::max();
   std::size_t most = 0;
-  for (const Result* result : contest.results()) {
+  for (const Result* result : comparison.results()) {
     fewest = std::min(fewest, result->runs.size());
     most = std::max(most, result->runs.size());
     for (const Run& run : result->runs) {
@@ -37,47 +33,37 @@ std::string contest_heading(const Contest& contest) {
       if (!run.outcome.curve.empty()) rounds = std::max(rounds, run.outcome.rounds);
     }
   }
-  return fmt::format("{}: {}{}{}", contest.title, rounds > 0 ? counted(rounds, "round") + ", " : "",
-                     fewest < most ? fmt::format("{} to ", fewest) : "", counted(most, "seed"));
+  const std::string& label = comparison.dataset->guessed_label;
+  return fmt::format("{}: {}{}{}{}", comparison.title,
+                     rounds > 0 ? counted(rounds, "round") + ", " : "",
+                     fewest < most ? fmt::format("{} to ", fewest) : "", counted(most, "seed"),
+                     label.empty() ? "" : fmt::format(", predicting '{}' (guessed)", label));
 }
 
-std::string verdict(const Contest& contest, const Entrant& leader, const std::string& metric) {
-  std::string name = metric;
-  std::ranges::replace(name, '_', ' ');
-  if (leader.result->runs.size() < 2) return "One seed cannot tell a lead from noise.";
-  Names level;
-  for (const Entrant* entrant : contest.level_with_leader(metric)) level.push_back(entrant->label);
-  if (level.empty()) return fmt::format("Best {}, beyond noise: {}.", name, leader.label);
-  const std::string rivals = join(level, ", ");
-  return fmt::format(
-      "No clear winner in {}: {} is within noise of {}.", name, leader.label,
-      rivals.size() > 50 && level.size() > 1 ? counted(level.size(), "other") : rivals);
-}
-
-std::optional<double> published_value(const Published& published, const Contest& contest,
+std::optional<double> published_value(const Published& published, const Comparison& comparison,
                                       const std::string& method, const std::string& metric) {
   for (const PublishedResult& result : published.results) {
-    if (result.dataset != contest.dataset || result.method != method) continue;
+    if (result.dataset != comparison.dataset->name || result.method != method) continue;
     const bool holds = std::ranges::all_of(result.options.values, [&](const auto& option) {
-      return contest.conditions.has(option.first) &&
-             option_text(contest.conditions.at(option.first)) == option_text(option.second);
+      return comparison.conditions.has(option.first) &&
+             option_text(comparison.conditions.at(option.first)) == option_text(option.second);
     });
     if (holds && result.metrics.contains(metric)) return result.metrics.at(metric);
   }
   return std::nullopt;
 }
 
-// A row for each method that has a figure in one of the columns: (contest, metric) pairs.
+// A row for each method that has a figure in one of the columns: (comparison, metric) pairs.
 void add_published_rows(Table& table, const Published& published,
-                        const std::vector<std::pair<const Contest*, std::string>>& columns) {
+                        const std::vector<std::pair<const Comparison*, std::string>>& columns) {
   Names methods;
   for (const PublishedResult& result : published.results) add_once(methods, result.method);
   const std::size_t ours = table.rows.size();
   for (const std::string& method : methods) {
     std::vector<Cell> row = {{method + ", published"}};
     bool any = false;
-    for (const auto& [contest, metric] : columns) {
-      const auto value = published_value(published, *contest, method, metric);
+    for (const auto& [comparison, metric] : columns) {
+      const auto value = published_value(published, *comparison, method, metric);
       row.push_back({value ? fmt::format("{:g}", shown_value(metric, *value)) : "-"});
       any = any || value;
     }
@@ -86,59 +72,73 @@ void add_published_rows(Table& table, const Published& published,
   if (table.rows.size() > ours) table.notes.push_back("Published: " + published.citation);
 }
 
-Table summary_table(const Contest& contest, const ViewOptions& options) {
-  const Names metrics = shown_metrics({contest}, options);
-  const Entrant* reference =
-      metrics.empty() ? nullptr : contest.reference(options.against, metrics.front());
-  Table table{contest_heading(contest), {"method"}, {}, {}};
-  std::vector<std::pair<const Contest*, std::string>> columns;
-  for (const std::string& metric : metrics) columns.emplace_back(&contest, metric);
-  if (columns.empty()) columns.emplace_back(&contest, "status");
-  for (const auto& column : columns) table.header.push_back(metric_title(column.second));
-  if (reference != nullptr) table.header.emplace_back("difference [95%]");
-  table.header.emplace_back("examples/s");
-
-  const std::string& first = columns.front().second;
-  for (const Entrant& entrant : contest.entrants) {
-    std::vector<Cell>& row = table.rows.emplace_back(1, Cell{entrant.label});
-    for (const auto& column : columns)
-      row.push_back(estimate_cell(contest, entrant, column.second));
-    if (reference != nullptr) row.push_back(difference_cell(entrant, reference, first));
-    row.push_back(speed_cell(*entrant.result));
+// The online part's speed. A report of release 0.1.0 has only the whole run's.
+void add_speed_column(Table& table, const Comparison& comparison) {
+  const bool online = std::ranges::all_of(comparison.results(), [](const Result* result) {
+    return std::ranges::all_of(result->runs, [](const Run& run) {
+      return run.status != Status::ok || run.timing.has_parts();
+    });
+  });
+  table.header.emplace_back(online ? "online examples/s" : "examples/s");
+  for (std::size_t i = 0; const Entry& entry : comparison.entries) {
+    table.rows[i++].push_back(speed_cell(*entry.result, online ? online_time_metric : time_metric));
   }
-  if (const Entrant* leader = contest.leader(first)) {
-    table.notes.push_back(verdict(contest, *leader, first));
-  }
-  add_published_rows(table, options.published, columns);
-  return table;
 }
 
-Table rank_table(std::vector<Contest> all, const std::string& metric, const Published& published) {
-  std::erase_if(all, [&](const Contest& contest) { return contest.leader(metric) == nullptr; });
-  Table table{metric_title(metric), {"method"}, {}, {}};
-  std::vector<std::pair<const Contest*, std::string>> columns;
-  Names labels;
-  for (const Contest& contest : all) {
-    table.header.push_back(contest.title);
-    columns.emplace_back(&contest, metric);
+void add_difference_column(Table& table, const Comparison& comparison, const Entry& reference,
+                           const std::string& metric) {
+  const Contrasts all = contrasts(comparison, &reference, metric);
+  table.header.emplace_back("difference [95%]");
+  for (std::size_t i = 0; const Entry& entry : comparison.entries) {
+    table.rows[i++].push_back(&entry == &reference ? Cell{} : difference_cell(entry, all, metric));
   }
-  table.header.emplace_back("mean rank");
+  add_note(table, seeds_only_note(all, metric));
+}
+
+// The methods of every comparison in order of appearance, and then the baselines.
+Names row_names(const Ranking& ranking) {
+  Names names;
   for (const bool baselines : {false, true}) {
-    for (const Contest& contest : all) {
-      for (const auto& [label, result] : contest.entrants) {
-        const bool lacks_it = result->complete() && metric_values(*result, metric).empty();
-        if (result->is_baseline() == baselines && !lacks_it) add_once(labels, label);
+    for (const Comparison* comparison : ranking.datasets) {
+      for (const Entry& entry : comparison->entries) {
+        const bool lacks_it = entry.result->complete() && !entry.has(ranking.metric);
+        if (entry.result->is_baseline() == baselines && !lacks_it) add_once(names, entry.name);
       }
     }
   }
-  const std::map<std::string, double> places = mean_ranks(all, metric);
-  for (const std::string& label : labels) {
-    std::vector<Cell>& row = table.rows.emplace_back(1, Cell{label});
-    for (const Contest& contest : all) {
-      const Entrant* entrant = contest.find(label);
-      row.push_back(entrant == nullptr ? Cell{"-"} : estimate_cell(contest, *entrant, metric));
+  return names;
+}
+
+Table rank_table(const Ranking& ranking, const Published& published) {
+  const std::string& metric = ranking.metric;
+  const Names names = row_names(ranking);
+  Table table{metric_title(metric), {"method"}, {}, {}};
+  for (const std::string& name : names) table.rows.push_back({{name}});
+  add_note(table, ranking_sentence(ranking));
+  std::vector<std::pair<const Comparison*, std::string>> columns;
+  std::map<std::string, Names> relabelled;  // The data sets on which a label is not the name.
+  for (const Comparison* comparison : ranking.datasets) {
+    table.header.push_back(comparison->title);
+    columns.emplace_back(comparison, metric);
+    const Verdict found = verdict(*comparison, metric);
+    add_note(table, seeds_only_note(found.rivals, metric));
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      const Entry* entry = comparison->find(names[i]);
+      table.rows[i].push_back(entry == nullptr ? Cell{"-"}
+                                               : estimate_cell(*entry, metric, found.winner()));
+      if (entry != nullptr && entry->label != entry->name) {
+        relabelled[entry->label].push_back(comparison->title);
+      }
     }
-    row.push_back({places.contains(label) ? fmt::format("{:.2f}", places.at(label)) : "-"});
+  }
+  for (const auto& [label, titles] : relabelled) {
+    add_note(table, fmt::format("It is {} on {}.", label, join(titles, ", ")));
+  }
+  table.header.emplace_back("mean rank");
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const auto ranked = std::ranges::find(ranking.methods, names[i], &RankedMethod::name);
+    table.rows[i].push_back(
+        {ranked == ranking.methods.end() ? "-" : fmt::format("{:.2f}", ranked->mean_rank)});
   }
   add_published_rows(table, published, columns);
   return table;
@@ -146,37 +146,77 @@ Table rank_table(std::vector<Contest> all, const std::string& metric, const Publ
 
 }  // namespace
 
+Names shown_metrics(std::span<const Comparison> all, const ViewOptions& options) {
+  return options.metrics.empty() ? main_metrics(all) : options.metrics;
+}
+
+Table summary_table(const Comparison& comparison, const ViewOptions& options) {
+  Names metrics = shown_metrics({&comparison, 1}, options);
+  const Entry* reference =
+      metrics.empty() ? nullptr : comparison.reference(options.against, metrics.front());
+  if (metrics.empty()) metrics.emplace_back("status");
+  Table table{heading(comparison), {"method"}, {}, {}, 1, warnings_of(comparison)};
+  for (const Entry& entry : comparison.entries) table.rows.push_back({{entry.label}});
+  std::vector<std::pair<const Comparison*, std::string>> columns;
+  for (const std::string& metric : metrics) {
+    const Verdict found = verdict(comparison, metric);
+    if (columns.empty()) add_note(table, verdict_sentence(found, metric));
+    columns.emplace_back(&comparison, metric);
+    table.header.push_back(metric_title(metric));
+    for (std::size_t i = 0; const Entry& entry : comparison.entries) {
+      table.rows[i++].push_back(estimate_cell(entry, metric, found.winner()));
+    }
+  }
+  if (reference != nullptr) add_difference_column(table, comparison, *reference, metrics.front());
+  add_speed_column(table, comparison);
+  add_published_rows(table, options.published, columns);
+  return table;
+}
+
 std::vector<Table> summary_tables(const Report& report, const ViewOptions& options) {
   std::vector<Table> tables;
-  for (const Contest& contest : contests(report)) tables.push_back(summary_table(contest, options));
+  for (const Comparison& one : comparisons(report)) tables.push_back(summary_table(one, options));
   return tables;
 }
 
 std::vector<Table> rank_tables(const Report& report, const ViewOptions& options) {
-  const std::vector<Contest> all = contests(report);
+  const std::vector<Comparison> all = comparisons(report);
   std::vector<Table> tables;
   for (const std::string& metric : shown_metrics(all, options)) {
-    tables.push_back(rank_table(all, metric, options.published));
+    const Ranking ranking = rank_methods(all, metric);
+    if (!ranking.datasets.empty()) tables.push_back(rank_table(ranking, options.published));
+  }
+  if (tables.empty()) return tables;
+  for (const Comparison& comparison : all) {
+    for (const std::string& warning : warnings_of(comparison)) {
+      tables.back().warnings.push_back(comparison.title + ": " + warning);
+    }
   }
   return tables;
 }
 
 std::vector<Table> paired_tables(const Report& report, const ViewOptions& options) {
   std::vector<Table> tables;
-  for (const Contest& contest : contests(report)) {
-    const Names metrics = shown_metrics({contest}, options);
-    const Entrant* reference =
-        metrics.empty() ? nullptr : contest.reference(options.against, metrics.front());
+  for (const Comparison& comparison : comparisons(report)) {
+    const Names metrics = shown_metrics({&comparison, 1}, options);
+    const Entry* reference =
+        metrics.empty() ? nullptr : comparison.reference(options.against, metrics.front());
     if (reference == nullptr) continue;
     Table& table = tables.emplace_back();
-    table.title = fmt::format("{}: paired difference from {} [95% interval]", contest.title,
+    table.title = fmt::format("{}: paired difference from {} [95% interval]", comparison.title,
                               reference->label);
     table.header = {"method"};
-    for (const std::string& metric : metrics) table.header.push_back(metric_title(metric));
-    for (const Entrant& entrant : contest.entrants) {
-      if (&entrant == reference) continue;
-      std::vector<Cell>& row = table.rows.emplace_back(1, Cell{entrant.label});
-      for (const auto& metric : metrics) row.push_back(difference_cell(entrant, reference, metric));
+    table.warnings = warnings_of(comparison);
+    for (const Entry& entry : comparison.entries) {
+      if (&entry != reference) table.rows.push_back({{entry.label}});
+    }
+    for (const std::string& metric : metrics) {
+      const Contrasts all = contrasts(comparison, reference, metric);
+      table.header.push_back(metric_title(metric));
+      for (std::size_t i = 0; const Entry& entry : comparison.entries) {
+        if (&entry != reference) table.rows[i++].push_back(difference_cell(entry, all, metric));
+      }
+      if (metric == metrics.front()) add_note(table, seeds_only_note(all, metric));
     }
   }
   return tables;
@@ -200,9 +240,11 @@ std::vector<Table> data_tables(const Report& report, const ViewOptions& /*option
 std::vector<Table> overview_tables(const Report& report, const ViewOptions& options) {
   std::vector<Table> tables = summary_tables(report, options);
   if (tables.size() < 2) return tables;
-  const std::vector<Contest> all = contests(report);
+  const std::vector<Comparison> all = comparisons(report);
   const Names metrics = shown_metrics(all, options);
-  if (!metrics.empty()) tables.push_back(rank_table(all, metrics.front(), options.published));
+  if (metrics.empty()) return tables;
+  const Ranking ranking = rank_methods(all, metrics.front());
+  if (!ranking.datasets.empty()) tables.push_back(rank_table(ranking, options.published));
   return tables;
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "report/analysis/figures.hpp"
+#include "report/analysis/measurements.hpp"
 #include "report/analysis/thresholds.hpp"
 
 namespace beliefbench::report {
@@ -21,17 +21,16 @@ struct Finding {
   std::string change;
 };
 
-struct Comparison {
+struct GateResult {
   std::vector<Finding> findings;
   std::vector<std::string> notes;
 
   [[nodiscard]] std::size_t count(Finding::Kind kind) const;
 };
 
-// Throws InputError where the two cannot be compared: other data, seeds or units.
-Comparison compare(const Figures& base, const Figures& head, const Thresholds& thresholds);
-
-// A summary for a pull request.
-std::string markdown_summary(const Comparison& comparison);
+// Throws InputError where the two cannot be compared: they have other data, seeds or units, or no
+// figure that could be judged.
+GateResult run_gate(const Measurements& base, const Measurements& head,
+                    const Thresholds& thresholds);
 
 }  // namespace beliefbench::report

@@ -1,9 +1,9 @@
-#include "report/analysis/figures.hpp"
+#include "report/analysis/measurements.hpp"
 
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "report/analysis/contest.hpp"
+#include "report/analysis/comparison.hpp"
 #include "report/model/json.hpp"
 #include "report/model/metrics.hpp"
 #include "report/model/storage.hpp"
@@ -33,6 +33,7 @@ void add_runs(Subject& subject, const Result& result) {
       continue;
     }
     for (const auto& [metric, value] : run.outcome.metrics) {
+      if (metric_spec(metric).better == Direction::neither) continue;
       // Repetitions give the same value. Should they not, the worst one counts.
       double& kept = subject.quality[metric].emplace(run.seed, value).first->second;
       if (as_loss(metric, value) > as_loss(metric, kept)) kept = value;
@@ -44,30 +45,30 @@ void add_runs(Subject& subject, const Result& result) {
   }
 }
 
-void add_report(Figures& figures, const Report& report, std::string_view source) {
+void add_report(Measurements& side, const Report& report, std::string_view source) {
   for (const Dataset& dataset : report.datasets) {
-    const auto known =
-        figures.datasets.emplace(std::pair(report.tool, dataset.name), dataset).first;
+    const auto known = side.datasets.emplace(std::pair(report.tool, dataset.name), dataset).first;
     if (!known->second.same_streams(dataset)) {
       refuse("{}: its {} is not that of the reports beside it", source, dataset.name);
     }
   }
   const Environment& environment = report.environment;
   std::set<const Result*> added;
-  for (const Contest& contest : contests(report)) {
-    for (const auto& [label, result] : contest.entrants) {
+  for (const Comparison& comparison : comparisons(report)) {
+    for (const auto& [name, label, result] : comparison.entries) {
       if (!added.insert(result).second) continue;
       Subject key;
       key.tool = report.tool;
       key.dataset = result->dataset;
       key.method = result->method;
-      key.name = fmt::format("{} / {} / {}", report.tool, contest.title, label);
+      key.name = fmt::format("{} / {} / {}", report.tool, comparison.title, name);
       key.options = result->options;
+      if (!result->tool.empty()) key.options.values["tool"] = result->tool;
       key.time_unit = "ns";
       if (!environment.cpu.empty()) {
         key.machine = fmt::format("{}, threads: {}", environment.cpu, environment.threads);
       }
-      add_runs(subject_like(figures.subjects, key), *result);
+      add_runs(subject_like(side.subjects, key), *result);
     }
   }
 }
@@ -83,12 +84,60 @@ std::string benchmark_machine(const Json& context) {
   return context.value("cpu", machine);
 }
 
-void add_benchmarks(Figures& figures, const Json& json) {
+// Benchmarks may share a name. Their indices tell them apart within a file, but shift when others
+// are added, so the second of a name becomes "name #2" whatever its index is.
+class BenchmarkNames {
+ public:
+  explicit BenchmarkNames(const Json& entries) {
+    for (const Json& entry : entries) indices_[own_name(entry)].insert(index(entry));
+  }
+
+  [[nodiscard]] std::string of(const Json& entry) const {
+    const std::string name = own_name(entry);
+    const std::set<Index>& namesakes = indices_.at(name);
+    const auto earlier = std::distance(namesakes.begin(), namesakes.find(index(entry)));
+    return earlier == 0 ? name : fmt::format("{} #{}", name, earlier + 1);
+  }
+
+ private:
+  using Index = std::pair<int, int>;
+
+  static std::string own_name(const Json& entry) {
+    return entry.value("run_name", entry.at("name").get<std::string>());
+  }
+  static Index index(const Json& entry) {
+    return {entry.value("family_index", 0), entry.value("per_family_instance_index", 0)};
+  }
+
+  std::map<std::string, std::set<Index>> indices_;
+};
+
+void add_repetition(Subject& subject, const Json& entry) {
+  if (entry.value("error_occurred", false)) {
+    subject.failure = "failed: " + entry.value("error_message", "");
+    return;
+  }
+  // In capitals, it is the hardware counter of --benchmark_perf_counters.
+  for (const char* counter : {"instructions", "INSTRUCTIONS"}) {
+    if (const Json count = entry.value(counter, Json()); count.is_number() && count > 0) {
+      subject.instructions.push_back(count.get<double>());
+    }
+  }
+  const bool by_clock = subject.name.find("/real_time") != std::string::npos ||
+                        subject.name.find("/manual_time") != std::string::npos;
+  const char* clock = by_clock ? "real_time" : "cpu_time";
+  if (!entry.contains(clock) && !subject.instructions.empty()) return;
+  subject.times[0].push_back(entry.at(clock).is_null() ? 0 : entry.at(clock).get<double>());
+}
+
+void add_benchmarks(Measurements& side, const Json& json) {
+  const Json& entries = array_at(json, "benchmarks");
+  const BenchmarkNames names(entries);
   std::set<std::string> repeated;
-  for (const Json& entry : array_at(json, "benchmarks")) {
+  for (const Json& entry : entries) {
     Subject key;
     key.tool = benchmark_tool;
-    key.name = key.method = entry.value("run_name", entry.at("name").get<std::string>());
+    key.name = key.method = names.of(entry);
     if (entry.value("skipped", false)) continue;
     if (entry.value("run_type", "") != "aggregate") {
       repeated.insert(key.name);
@@ -97,22 +146,15 @@ void add_benchmarks(Figures& figures, const Json& json) {
     }
     key.time_unit = entry.value("time_unit", "ns");
     key.machine = benchmark_machine(json.value("context", Json::object()));
-    Subject& subject = subject_like(figures.subjects, key);
-    if (entry.value("error_occurred", false)) {
-      subject.failure = "failed: " + entry.value("error_message", "");
-    } else {
-      const bool by_clock = key.name.find("/real_time") != std::string::npos ||
-                            key.name.find("/manual_time") != std::string::npos;
-      subject.times[0].push_back(entry.at(by_clock ? "real_time" : "cpu_time").get<double>());
-    }
+    add_repetition(subject_like(side.subjects, key), entry);
   }
 }
 
 }  // namespace
 
-void Figures::add(std::string_view text, std::string_view source) {
+void Measurements::add(std::string_view text, std::string_view source) {
   bool ours = false;
-  read_json(text, source, "a report", [&](const Json& json) {
+  read_json(with_non_finite_as_null(text), source, "a report", [&](const Json& json) {
     ours = !json.contains("benchmarks");
     if (!ours) add_benchmarks(*this, json);
   });

@@ -1,14 +1,13 @@
-#include "report/analysis/compare.hpp"
+#include "report/analysis/gate.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "report/analysis/statistics.hpp"
 #include "report/model/metrics.hpp"
-#include "report/render/cells.hpp"
-#include "report/render/escape.hpp"
-#include "report/render/table.hpp"
 
 namespace beliefbench::report {
 namespace {
@@ -17,8 +16,10 @@ namespace {
 // process to the next it can take half as long again, for all seeds alike.
 constexpr double short_run_seconds = 0.005;
 constexpr double short_run_noise = 0.75;
+// Learners compute in single precision, whose last digits depend on the compiler.
+constexpr double rounding_error = 2e-7;
 
-void require_same_data(const Figures& base, const Figures& head) {
+void require_same_data(const Measurements& base, const Measurements& head) {
   for (const auto& [key, dataset] : base.datasets) {
     const auto twin = head.datasets.find(key);
     if (twin == head.datasets.end() || twin->second.same_streams(dataset)) continue;
@@ -39,9 +40,9 @@ void require_same_data(const Figures& base, const Figures& head) {
 }
 
 // By options; failing that by name, so that a changed default is judged by its results.
-const Subject* counterpart(const Subject& subject, const Figures& figures) {
+const Subject* counterpart(const Subject& subject, const Measurements& side) {
   const Subject* namesake = nullptr;
-  for (const Subject& other : figures.subjects) {
+  for (const Subject& other : side.subjects) {
     if (other.tool != subject.tool || other.dataset != subject.dataset) continue;
     if (other.method == subject.method && other.options == subject.options) return &other;
     if (other.name == subject.name) namesake = &other;
@@ -84,7 +85,7 @@ Finding judge_quality(const Subject& base, const Subject& head, const std::strin
     return {kind, base.name, metric, text(before), "-", "vanished"};
   }
   const double worse = as_loss(metric, after - before);
-  const double rounding = 1e-9 * std::abs(before);
+  const double rounding = rounding_error * std::max(1.0, std::abs(before));
   auto kind = std::abs(worse) > rounding ? Finding::Kind::tolerated : Finding::Kind::unchanged;
   if (worse > allowed + rounding) kind = Finding::Kind::regression;
   if (-worse > allowed + rounding) kind = Finding::Kind::improvement;
@@ -92,11 +93,32 @@ Finding judge_quality(const Subject& base, const Subject& head, const std::strin
           text(before), text(after), fmt::format("{:+.3g}", after - before)};
 }
 
+Finding::Kind beyond(double change, double bar) {
+  if (std::abs(change) <= bar + 1e-9) return Finding::Kind::unchanged;
+  return change > 0 ? Finding::Kind::regression : Finding::Kind::improvement;
+}
+
+// Both times to four digits, in the unit that suits the first.
+std::pair<std::string, std::string> time_texts(double before, double after, std::string_view unit) {
+  constexpr std::array<std::string_view, 4> units = {"ns", "us", "ms", "s"};
+  double factor = 1;
+  if (auto at = static_cast<std::size_t>(std::ranges::find(units, unit) - units.begin());
+      at < units.size()) {
+    for (; at > 0 && before * factor < 1; --at) factor *= 1000;
+    for (; at + 1 < units.size() && before * factor >= 1000; ++at) factor /= 1000;
+    unit = units.at(at);
+  }
+  const auto text = [&](double time) {
+    const auto decimals = static_cast<int>(std::clamp(3 - std::floor(std::log10(time)), 0.0, 12.0));
+    return fmt::format("{:.{}f} {}", time, decimals, unit);
+  };
+  return {text(before * factor), text(after * factor)};
+}
+
 // Repetitions are paired in order: those that ran in turns met the same state of the machine.
 std::optional<Finding> judge_time(const Subject& base, const Subject& head,
                                   const Thresholds& thresholds) {
   std::vector<double> before;
-  std::vector<double> after;
   std::vector<double> log_ratios;
   for (const auto& [seed, times] : base.times) {
     if (!head.times.contains(seed)) continue;
@@ -104,37 +126,50 @@ std::optional<Finding> judge_time(const Subject& base, const Subject& head,
     for (std::size_t i = 0; i < std::min(times.size(), twins.size()); ++i) {
       if (times[i] <= 0 || twins[i] <= 0) continue;
       before.push_back(times[i]);
-      after.push_back(twins[i]);
-      log_ratios.push_back(std::log(twins[i] / times[i]));
+      log_ratios.push_back(std::log(twins[i]) - std::log(times[i]));
     }
   }
   if (log_ratios.empty()) return std::nullopt;
   const Estimate ratio = trimmed_estimate(log_ratios);
-  double noise = ratio.count > 1 ? ratio.margin() : 0;
+  double noise = ratio.count > 1 ? margin(ratio) : 0;
   const bool one_process = base.times.begin()->second.size() == 1;
   if (one_process && base.run_seconds < short_run_seconds) {
     noise = std::max(noise, std::log1p(short_run_noise));
   }
   const double bar = std::max(noise, std::log1p(thresholds.allowance(base.name, "time", 1)));
-  auto kind = Finding::Kind::unchanged;
-  if (ratio.mean > bar + 1e-9) kind = Finding::Kind::regression;
-  if (ratio.mean < -bar - 1e-9) kind = Finding::Kind::improvement;
-  const auto text = [&](const std::vector<double>& times) {
-    const double time = median(times);
-    return fmt::format("{:.{}f} {}", time, time < 100 ? 2 : 0, base.time_unit);
-  };
-  return Finding{
-      kind,
-      base.name,
-      "time",
-      text(before),
-      text(after),
-      fmt::format("{:+.1f}% (noise {})", 100 * std::expm1(ratio.mean),
-                  ratio.count > 1 || noise > 0 ? fmt::format("{:.1f}%", 100 * std::expm1(noise))
-                                               : "unknown")};
+  // The head's time is shown at the base's typical state of the machine, so the columns agree.
+  const double typical = median(before);
+  const auto [base_text, head_text] =
+      time_texts(typical, typical * std::exp(ratio.mean), base.time_unit);
+  const std::string noise_text =
+      ratio.count > 1 || noise > 0 ? fmt::format("{:.1f}%", 100 * std::expm1(noise)) : "unknown";
+  return Finding{beyond(ratio.mean, bar),
+                 base.name,
+                 "time",
+                 base_text,
+                 head_text,
+                 fmt::format("{:+.1f}% (noise {})", 100 * std::expm1(ratio.mean), noise_text)};
 }
 
-void judge(Comparison& comparison, const Subject& base, const Subject& head,
+// Counts do not depend on the machine's load or speed, so they meet the threshold alone.
+void judge_instructions(GateResult& gate, const Subject& base, const Subject& head,
+                        const Thresholds& thresholds) {
+  if (base.instructions.empty()) return;
+  const double allowed = thresholds.allowance(base.name, "instructions", 1);
+  if (std::isinf(allowed)) return;
+  if (head.instructions.empty()) {
+    gate.notes.push_back(base.name + " has no count of instructions in the head.");
+    return;
+  }
+  const double before = median(base.instructions);
+  const double after = median(head.instructions);
+  const double change = after / before - 1;
+  gate.findings.push_back({beyond(change, allowed), base.name, "instructions",
+                           fmt::format("{:.0f}", before), fmt::format("{:.0f}", after),
+                           fmt::format("{:+.2f}%", 100 * change)});
+}
+
+void judge(GateResult& gate, const Subject& base, const Subject& head,
            const Thresholds& thresholds) {
   if (base.time_unit != head.time_unit) {
     refuse("cannot compare: {} is timed in {}, then in {}", base.name, base.time_unit,
@@ -144,92 +179,62 @@ void judge(Comparison& comparison, const Subject& base, const Subject& head,
     refuse("cannot compare: {} ran on other seeds", base.name);
   }
   if (base.options != head.options) {
-    comparison.notes.push_back(
-        fmt::format("{} ran with another {}.", base.name,
-                    join(varying_options({&base.options, &head.options}), ", ")));
+    gate.notes.push_back(fmt::format("{} ran with another {}.", base.name,
+                                     join(varying_options({&base.options, &head.options}), ", ")));
   }
   for (const auto& entry : base.quality) {
-    comparison.findings.push_back(judge_quality(base, head, entry.first, thresholds));
+    gate.findings.push_back(judge_quality(base, head, entry.first, thresholds));
   }
+  judge_instructions(gate, base, head, thresholds);
   if (base.times.empty() || std::isinf(thresholds.allowance(base.name, "time", 1))) return;
   if (base.machine != head.machine || base.machine.empty()) {
-    add_once(comparison.notes,
-             fmt::format("Times were not judged: they come from '{}' and from '{}'.", base.machine,
-                         head.machine));
+    add_once(gate.notes, fmt::format("Times were not judged: they come from '{}' and from '{}'.",
+                                     base.machine, head.machine));
   } else if (const auto finding = judge_time(base, head, thresholds)) {
-    comparison.findings.push_back(*finding);
+    gate.findings.push_back(*finding);
+  } else {
+    gate.notes.push_back(
+        fmt::format("The time of {} was not judged: it is 0 or missing.", base.name));
   }
-}
-
-Table findings_table(const Comparison& comparison, Finding::Kind kind, const char* title) {
-  constexpr std::size_t most_rows = 100;  // A comment on a pull request has a limited size.
-  Table table{title, {"what", "metric", "base", "head", "change"}, {}, {}, 2};
-  for (const Finding& one : comparison.findings) {
-    if (one.kind != kind || table.rows.size() == most_rows) continue;
-    table.rows.push_back({{one.subject}, {one.metric}, {one.base}, {one.head}, {one.change}});
-  }
-  if (const std::size_t all = comparison.count(kind); all > most_rows) {
-    table.notes.push_back(fmt::format("And {} more.", all - most_rows));
-  }
-  return table;
 }
 
 }  // namespace
 
-std::size_t Comparison::count(Finding::Kind kind) const {
+std::size_t GateResult::count(Finding::Kind kind) const {
   return static_cast<std::size_t>(std::ranges::count(findings, kind, &Finding::kind));
 }
 
-Comparison compare(const Figures& base, const Figures& head, const Thresholds& thresholds) {
+GateResult run_gate(const Measurements& base, const Measurements& head,
+                    const Thresholds& thresholds) {
   require_same_data(base, head);
-  Comparison comparison;
+  GateResult gate;
   std::set<const Subject*> judged;
   for (const Subject& subject : base.subjects) {
     const Subject* twin = counterpart(subject, head);
     judged.insert(twin);
     if (twin == nullptr) {
-      comparison.findings.push_back(
+      gate.findings.push_back(
           {Finding::Kind::regression, subject.name, "all", "", "-", "vanished"});
     } else if (twin->failure.empty()) {
-      judge(comparison, subject, *twin, thresholds);
+      judge(gate, subject, *twin, thresholds);
     }
   }
   for (const Subject& subject : head.subjects) {
     if (!subject.failure.empty()) {
-      comparison.findings.push_back(
+      gate.findings.push_back(
           {Finding::Kind::regression, subject.name, "all", "", "-", subject.failure});
     } else if (!judged.contains(&subject)) {
-      comparison.notes.push_back(subject.name + " is new.");
+      gate.notes.push_back(subject.name + " is new.");
     }
   }
+  if (gate.findings.empty()) {
+    refuse("cannot compare: no figure could be judged. {}",
+           gate.notes.empty() ? "There is none whose threshold is not off." : gate.notes.front());
+  }
   for (const std::string& pattern : thresholds.unused()) {
-    comparison.notes.push_back(fmt::format("The threshold '{}' matches nothing.", pattern));
+    gate.notes.push_back(fmt::format("The threshold '{}' matches nothing.", pattern));
   }
-  return comparison;
-}
-
-std::string markdown_summary(const Comparison& comparison) {
-  const std::size_t regressions = comparison.count(Finding::Kind::regression);
-  std::string text = fmt::format(
-      "### Beliefbench: {}\n\n{} compared: {} worse, {} better, {} changed within the threshold.\n",
-      regressions == 0 ? "no regression" : counted(regressions, "regression"),
-      counted(comparison.findings.size(), "figure"), regressions,
-      comparison.count(Finding::Kind::improvement), comparison.count(Finding::Kind::tolerated));
-  for (const Table& table : {findings_table(comparison, Finding::Kind::regression, "Worse"),
-                             findings_table(comparison, Finding::Kind::improvement, "Better")}) {
-    if (!table.rows.empty()) text += '\n' + markdown_text({table});
-  }
-  Comparison steady = comparison;
-  std::erase_if(steady.findings, [](const Finding& one) { return one.metric != "time"; });
-  for (const Table& table : {findings_table(comparison, Finding::Kind::tolerated, "Quality"),
-                             findings_table(steady, Finding::Kind::unchanged, "Time")}) {
-    if (table.rows.empty()) continue;
-    text += fmt::format("\n<details><summary>{}, within bounds</summary>\n\n{}\n</details>\n",
-                        table.title, markdown_text({table}));
-  }
-  if (!comparison.notes.empty()) text += '\n';
-  for (const std::string& note : comparison.notes) text += "- " + escape_markdown(note) + '\n';
-  return text;
+  return gate;
 }
 
 }  // namespace beliefbench::report

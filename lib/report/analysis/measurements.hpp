@@ -1,4 +1,4 @@
-// What a comparison reads: our reports and Google Benchmark's, reduced to the same form.
+// What the regression gate reads: our reports and Google Benchmark's, reduced to the same form.
 #pragma once
 
 #include <map>
@@ -26,13 +26,14 @@ struct Subject {
   // By seed, a time for each repetition. A microbenchmark has one seed.
   std::map<std::uint64_t, std::vector<double>> times;
   std::string time_unit;
-  double run_seconds = 1;  // How long one timing lasted, where that is known to be short.
-  std::string machine;     // Times from different ones are not compared.
+  std::vector<double> instructions;  // Of each repetition, where they were counted.
+  double run_seconds = 1;            // How long one timing lasted, where that is known to be short.
+  std::string machine;               // Times from different ones are not compared.
   std::string failure;
 };
 
-// One side of a comparison. A subject that several files hold gathers a time from each.
-struct Figures {
+// The base or the head. A subject that several files hold gathers a time from each.
+struct Measurements {
   std::map<std::pair<std::string, std::string>, Dataset> datasets;  // By tool and name.
   std::vector<Subject> subjects;
 

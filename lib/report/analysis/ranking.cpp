@@ -1,0 +1,185 @@
+#include "report/analysis/ranking.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "report/analysis/difference.hpp"
+#include "report/model/metrics.hpp"
+
+namespace beliefbench::report {
+namespace {
+
+// Every method and baseline, in order of appearance, with the data sets on which it ran.
+std::vector<RankedMethod> participants(const Ranking& ranking) {
+  std::vector<RankedMethod> all;
+  std::map<std::string, std::size_t> places;
+  for (const Comparison* comparison : ranking.datasets) {
+    for (const Entry& entry : comparison->entries) {
+      const bool finished = entry.result->complete();
+      if (finished && !entry.has(ranking.metric)) continue;
+      const auto [place, is_new] = places.emplace(entry.name, all.size());
+      if (is_new) all.emplace_back().name = entry.name;
+      RankedMethod& method = all[place->second];
+      method.entries.push_back(&entry);
+      method.losses.push_back(finished ? as_loss(ranking.metric, entry.mean(ranking.metric))
+                                       : std::numeric_limits<double>::infinity());
+    }
+  }
+  return all;
+}
+
+double signed_rank_p(const RankedMethod& one, const RankedMethod& other) {
+  std::vector<double> differences;
+  for (std::size_t i = 0; i < one.losses.size(); ++i) {
+    // Skipping ties also avoids infinity minus infinity.
+    if (one.losses[i] != other.losses[i]) differences.push_back(one.losses[i] - other.losses[i]);
+  }
+  return wilcoxon_p(differences);
+}
+
+bool mostly_ahead(const RankedMethod& one, const RankedMethod& other) {
+  int lead = 0;
+  for (std::size_t i = 0; i < one.losses.size(); ++i) {
+    if (one.losses[i] != other.losses[i]) lead += one.losses[i] < other.losses[i] ? 1 : -1;
+  }
+  return lead > 0;
+}
+
+}  // namespace
+
+const RankedMethod* Ranking::find(std::string_view name) const {
+  for (const auto* list : {&methods, &baselines}) {
+    for (const RankedMethod& method : *list) {
+      if (method.name == name || method.entries.front()->label == name) return &method;
+    }
+  }
+  return nullptr;
+}
+
+const RankedMethod& Ranking::reference(const std::string& against) const {
+  if (against.empty()) return methods.at(0);
+  if (const RankedMethod* found = find(against)) return *found;
+  std::vector<std::string> names;
+  for (const RankedMethod& method : methods) names.push_back(method.name);
+  refuse("--against: no method '{}' ran on every data set; {}", against, suggest(against, names));
+}
+
+Ranking rank_methods(std::span<const Comparison> all, const std::string& metric) {
+  Ranking ranking;
+  ranking.metric = metric;
+  for (const Comparison& comparison : all) {
+    if (comparison.leader(metric) != nullptr) ranking.datasets.push_back(&comparison);
+  }
+  for (RankedMethod& method : participants(ranking)) {
+    if (method.entries.size() != ranking.datasets.size()) continue;
+    const bool baseline = method.entries.front()->result->is_baseline();
+    (baseline ? ranking.baselines : ranking.methods).push_back(std::move(method));
+  }
+  std::vector<std::vector<double>> losses(ranking.datasets.size());
+  for (std::size_t i = 0; i < losses.size(); ++i) {
+    for (const RankedMethod& method : ranking.methods) losses[i].push_back(method.losses[i]);
+    for (std::size_t m = 0; const double place : ranks(losses[i])) {
+      ranking.methods[m++].mean_rank += place;
+    }
+  }
+  for (RankedMethod& method : ranking.methods)
+    method.mean_rank /= static_cast<double>(losses.size());
+  ranking.friedman = friedman(losses);
+  std::ranges::stable_sort(ranking.methods, {}, &RankedMethod::mean_rank);
+  return ranking;
+}
+
+PairwiseTests::PairwiseTests(const Ranking& ranking)
+    : methods_(ranking.methods.size()), any_differ_(ranking.friedman.p <= significance) {
+  std::vector<double> p_values;
+  for (std::size_t row = 1; row < methods_; ++row) {
+    for (std::size_t column = 0; column < row; ++column) {
+      p_values.push_back(signed_rank_p(ranking.methods[row], ranking.methods[column]));
+    }
+  }
+  tests_ = holm(p_values);
+}
+
+double PairwiseTests::adjusted_p(std::size_t one, std::size_t other) const {
+  const auto [column, row] = std::minmax(one, other);
+  return row == column ? 1 : tests_.at(row * (row - 1) / 2 + column).adjusted_p;
+}
+
+bool PairwiseTests::separated(std::size_t one, std::size_t other) const {
+  return any_differ_ && adjusted_p(one, other) <= significance;
+}
+
+std::vector<std::pair<std::size_t, std::size_t>> PairwiseTests::cliques() const {
+  std::vector<std::pair<std::size_t, std::size_t>> found;
+  std::size_t first = 0;  // Of the longest clique that ends at `last`.
+  for (std::size_t last = 1; last < methods_; ++last) {
+    for (std::size_t member = first; member < last; ++member) {
+      if (separated(member, last)) first = member + 1;
+    }
+    if (!found.empty() && found.back().first == first) found.pop_back();
+    if (first < last) found.emplace_back(first, last);
+  }
+  return found;
+}
+
+std::vector<std::string> unbeaten_by_best(const Ranking& ranking) {
+  const PairwiseTests tests(ranking);
+  std::vector<std::string> names;
+  for (std::size_t i = 1; i < ranking.methods.size(); ++i) {
+    if (!tests.separated(0, i)) names.push_back(ranking.methods[i].name);
+  }
+  const RankedMethod& best = ranking.methods.at(0);
+  for (const RankedMethod& baseline : ranking.baselines) {
+    const bool beaten =
+        mostly_ahead(best, baseline) && signed_rank_p(best, baseline) <= significance;
+    if (!beaten) names.push_back(baseline.name);
+  }
+  return names;
+}
+
+Record significant_record(const Ranking& ranking, const RankedMethod& method,
+                          const RankedMethod& rival) {
+  Record record;
+  for (std::size_t i = 0; i < ranking.datasets.size(); ++i) {
+    const Result& ours = *method.entries[i]->result;
+    const Result& theirs = *rival.entries[i]->result;
+    if (ours.complete() && theirs.complete()) {
+      const Difference gap = paired_difference(ours, theirs, ranking.metric);
+      if (gap.p_value() > significance) continue;
+      ++(as_loss(ranking.metric, gap.mean) < 0 ? record.wins : record.losses);
+    } else if (ours.complete() || theirs.complete()) {
+      ++(ours.complete() ? record.wins : record.losses);
+    }
+  }
+  return record;
+}
+
+std::vector<std::size_t> ratio_datasets(const Ranking& ranking, const RankedMethod& reference) {
+  std::vector<std::size_t> usable;
+  for (std::size_t i = 0; i < ranking.datasets.size(); ++i) {
+    const auto spoils = [&](const RankedMethod& method) {
+      return method.entries[i]->result->complete() &&
+             as_loss(ranking.metric, method.losses[i]) <= 0;
+    };
+    if (!spoils(reference) && std::ranges::none_of(ranking.methods, spoils)) usable.push_back(i);
+  }
+  return usable;
+}
+
+std::optional<double> mean_ratio(const Ranking& ranking, const RankedMethod& method,
+                                 const RankedMethod& reference) {
+  std::vector<double> ratios;
+  for (const std::size_t i : ratio_datasets(ranking, reference)) {
+    if (!method.entries[i]->result->complete() || !reference.entries[i]->result->complete()) {
+      return std::nullopt;
+    }
+    ratios.push_back(method.losses[i] / reference.losses[i]);
+  }
+  if (ratios.empty()) return std::nullopt;
+  return geometric_mean(ratios);
+}
+
+}  // namespace beliefbench::report
