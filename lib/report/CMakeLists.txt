@@ -10,8 +10,8 @@ beliefbench_layer(report
           analysis/thresholds.cpp analysis/verdict.cpp
           render/axes.cpp render/cells.cpp render/escape.cpp render/exports.cpp
           render/gate_summary.cpp render/gnuplot.cpp render/latex.cpp render/page.cpp
-          render/panel_script.cpp render/plots.cpp render/sentences.cpp render/table.cpp
-          render/views.cpp render/wins.cpp
+          render/panel_script.cpp render/plots.cpp render/ranking_plots.cpp render/sentences.cpp
+          render/table.cpp render/views.cpp render/wins.cpp
   USES core)
 target_link_libraries(beliefbench_report PRIVATE nlohmann_json::nlohmann_json PkgConfig::utf8proc)
 target_include_directories(beliefbench_report SYSTEM PRIVATE ${BOOST_MATH_INCLUDE_DIR})

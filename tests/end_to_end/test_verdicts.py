@@ -112,6 +112,7 @@ def test_linear_and_network_reports_join_in_one_table():
     names = ["sgd (tool=beliefflow-lr)", "sgd (tool=beliefflow-mlp)", "majority"]
     assert list(rows_of(table))[2:] == names
     assert table.count("| method |") == 1
+    assert "no number" in refusal("beliefbench", "report", "lr.json", "mlp.json", "--plot", "sweep")
     run("beliefbench", "report", "lr.json", "mlp.json", "--output", "both.json")
     assert shown("both.json", "--format", "markdown") == table
     # The paper's preset splits the rows differently for the two.

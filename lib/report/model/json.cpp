@@ -44,7 +44,9 @@ std::string plain_json(const Json& value) {
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the document, which is limited.
 void append_json(std::string& text, const Json& json, const std::string& indent) {
-  if (json.is_primitive() || json.empty()) {
+  const auto is_number = [](const Json& item) { return item.is_number(); };
+  if (json.is_primitive() || json.empty() ||
+      (json.is_array() && std::all_of(json.begin(), json.end(), is_number))) {
     text += plain_json(json);
     return;
   }
@@ -56,7 +58,7 @@ void append_json(std::string& text, const Json& json, const std::string& indent)
     const bool first = item == json.begin();
     if (!first) text += ',';
     if (!flat) text += '\n' + inner;
-    if (flat && !first && !(json.is_array() && item->is_number())) text += ' ';
+    if (flat && !first) text += ' ';
     if (json.is_object()) text += plain_json(item.key()) + ": ";
     append_json(text, *item, inner);
   }

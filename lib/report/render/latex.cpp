@@ -17,7 +17,7 @@ constexpr double text_width = 38.5;
 constexpr double column_gap = 1;
 constexpr double widest_labels = 15;  // All label columns together.
 constexpr double widest_heading = 6;  // Unless the column's figures are wider.
-constexpr std::size_t lines_per_float = 38;
+constexpr std::size_t lines_per_float = 37;
 
 // An upper bound for Computer Modern.
 double ems(const Character& character) {
@@ -169,7 +169,7 @@ std::string latex_table(const Table& table) {
   std::string text;
   for (const std::string& body : floats) {
     text += fmt::format(
-        "\\begin{{table}}\n\\centering\n\\caption{{{}}}\n"
+        "\\begin{{table}}\n\\centering\n\\caption{{{}}}\n\\medskip\n"
         "\\footnotesize\\setlength{{\\tabcolsep}}{{{}em}}\n{}\\end{{table}}\n",
         breakable(text.empty() ? join(caption, " ") : table.title + ", continued.", widest_labels),
         column_gap / 2, body);

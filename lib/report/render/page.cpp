@@ -45,9 +45,8 @@ p, li { overflow-wrap: anywhere; }
 )";
 
 constexpr std::string_view reading_guide = R"(<p class="note">Figures and bands are means over
-seeds ± one standard error. All methods saw the same streams, so differences are paired, and their
-intervals are corrected for the number of comparisons. Bold marks a method that beats all others
-and the baselines by more than noise.</p>
+seeds ± one standard error. All methods saw the same streams, so differences are paired. Bold marks a
+method that beats all others and the baselines by more than noise.</p>
 )";
 
 // The page's parts, which grow side by side.

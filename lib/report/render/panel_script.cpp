@@ -76,7 +76,7 @@ std::string ticks_script(const Panel& panel, double width) {
 
 // gnuplot marks only powers of ten, of which a short logarithmic axis may have none.
 std::string log_script(char axis, const Range& range) {
-  const std::string script = fmt::format("set logscale {}\n", axis);
+  std::string script = fmt::format("set logscale {}\n", axis);
   const double span = range.high / range.low;
   if (span > 300) return script;
   if (span < 5) return script + fmt::format("set {0}tics nolog\nunset m{0}tics\n", axis);
@@ -122,7 +122,8 @@ std::string traces_script(const Panel& panel, double width, Palette& palette) {
     const std::string block = fmt::format("$trace{}", lines.size());
     data += block + " << END\n";
     for (const auto& [x, y, spread] : trace->points) {
-      data += fmt::format("{:g} {:g} {:g} {:g}\n", x, y, std::max(floor, y - spread), y + spread);
+      data += fmt::format("{:g} {:g} {:g} {:g}\n", x, y, std::max(floor, y - spread),
+                          std::max(floor, y + spread));
     }
     data += "END\n";
     const LineStyle style = line_style(*trace, palette);

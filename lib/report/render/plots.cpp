@@ -10,7 +10,6 @@
 #include "core/text.hpp"
 #include "report/analysis/ranking.hpp"
 #include "report/model/metrics.hpp"
-#include "report/render/cells.hpp"
 
 namespace beliefbench::report {
 namespace {
@@ -202,26 +201,6 @@ std::vector<std::pair<double, std::string>> history_ticks(const std::vector<Save
   return ticks;
 }
 
-Ranking ranking_of(const std::vector<Comparison>& all, const std::string& metric) {
-  const std::vector<std::string> main = main_metrics(all);
-  return rank_methods(all, metric.empty() && !main.empty() ? main.front() : metric);
-}
-
-std::string ranking_title(const Ranking& ranking) {
-  return metric_label(ranking.metric) + " on " + counted(ranking.datasets.size(), "data set");
-}
-
-// The geometric mean over data sets of a run's CPU time, with its tuning and testing.
-double typical_seconds(const RankedMethod& method) {
-  std::vector<double> by_dataset;
-  for (const Entry* entry : method.entries) {
-    std::vector<double> seconds;
-    for (const Run& run : entry->result->runs) seconds.push_back(run.timing.cpu_seconds);
-    by_dataset.push_back(estimate(seconds).mean);
-  }
-  return geometric_mean(by_dataset);
-}
-
 }  // namespace
 
 std::vector<Panel> curve_panels(const Report& report) {
@@ -259,38 +238,6 @@ std::vector<Panel> sweep_panels(const Report& report, const std::string& option,
   return panels;
 }
 
-std::vector<Panel> rank_panels(const Report& report, const std::string& metric) {
-  const std::vector<Comparison> all = comparisons(report);
-  const Ranking ranking = ranking_of(all, metric);
-  if (ranking.methods.size() < 2) return {};
-  Panel panel{Panel::Kind::ranks, ranking_title(ranking), "mean rank", ""};
-  for (const RankedMethod& method : ranking.methods) {
-    panel.traces.push_back({method.name, method.name, {{method.mean_rank}}});
-  }
-  panel.cliques = PairwiseTests(ranking).cliques();
-  return {panel};
-}
-
-std::vector<Panel> cost_panels(const Report& report, const std::string& metric,
-                               const std::string& against) {
-  const std::vector<Comparison> all = comparisons(report);
-  const Ranking ranking = ranking_of(all, metric);
-  if (ranking.methods.empty()) return {};
-  const RankedMethod& reference = ranking.reference(against);
-  Panel panel{Panel::Kind::scatter, ranking_title(ranking), "CPU seconds a run, geometric mean",
-              "ratio to " + reference.name};
-  panel.log_x = true;
-  for (const RankedMethod& method : ranking.methods) {
-    const std::optional<double> ratio = mean_ratio(ranking, method, reference);
-    const double seconds = typical_seconds(method);
-    if (ratio && seconds > 0)
-      panel.traces.push_back({method.name, method.name, {{seconds, *ratio}}});
-  }
-  std::vector<Panel> panels;
-  add_if_drawn(panels, std::move(panel));
-  return panels;
-}
-
 std::vector<Panel> history_panels(const std::vector<SavedReport>& reports,
                                   const std::string& metric) {
   std::vector<Panel> panels;
@@ -316,13 +263,13 @@ std::vector<Panel> history_panels(const std::vector<SavedReport>& reports,
 }
 
 std::vector<std::string> swept_options(const Report& report) {
-  std::map<std::array<std::string, 3>, double> first_seen;
+  std::map<std::array<std::string, 4>, double> first_seen;
   std::vector<std::string> swept;
   for (const Result& result : report.results) {
     for (const auto& option : result.options.values) {
       const std::optional<double> number = number_of(result.options, option.first);
       if (!number) continue;
-      const std::array key = {result.dataset, result.method, option.first};
+      const std::array key = {result.dataset, result.tool, result.method, option.first};
       if (first_seen.emplace(key, *number).first->second != *number) add_once(swept, option.first);
     }
   }

@@ -21,6 +21,11 @@ void add_note(Table& table, const std::string& note) {
   if (!note.empty()) add_once(table.notes, note);
 }
 
+void add_interval_notes(Table& table, const Contrasts& all, const std::string& metric) {
+  const std::string note = seeds_only_note(all, metric);
+  if (!note.empty()) add_note(table, note + " The intervals are not corrected.");
+}
+
 std::string heading(const Comparison& comparison) {
   std::size_t rounds = 0;
   std::size_t fewest = std::numeric_limits<std::size_t>::max();
@@ -92,7 +97,7 @@ void add_difference_column(Table& table, const Comparison& comparison, const Ent
   for (std::size_t i = 0; const Entry& entry : comparison.entries) {
     table.rows[i++].push_back(&entry == &reference ? Cell{} : difference_cell(entry, all, metric));
   }
-  add_note(table, seeds_only_note(all, metric));
+  add_interval_notes(table, all, metric);
 }
 
 // The methods of every comparison in order of appearance, and then the baselines.
@@ -216,7 +221,7 @@ std::vector<Table> paired_tables(const Report& report, const ViewOptions& option
       for (std::size_t i = 0; const Entry& entry : comparison.entries) {
         if (&entry != reference) table.rows[i++].push_back(difference_cell(entry, all, metric));
       }
-      if (metric == metrics.front()) add_note(table, seeds_only_note(all, metric));
+      if (metric == metrics.front()) add_interval_notes(table, all, metric);
     }
   }
   return tables;
