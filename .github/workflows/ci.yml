@@ -31,3 +31,9 @@ jobs:
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
         run: scripts/regression-check "$BASE" | tee -a "$GITHUB_STEP_SUMMARY"
+      - name: Count the instructions of both
+        if: ${{ !cancelled() }}
+        shell: bash
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+        run: scripts/regression-check "$BASE" --instructions | tee -a "$GITHUB_STEP_SUMMARY"
