@@ -1,5 +1,5 @@
 // Each reader on the same rows, from bytes in memory with their SHA-256; and making a stream.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "data/features/reader.hpp"
 #include "data/streams/export.hpp"

@@ -8,11 +8,12 @@ namespace {
 
 // Each in the order of its enum.
 std::vector<std::string> preset_names() { return {"none", "paper"}; }
-std::vector<std::string> split_names() { return {"shuffle", "tail", "none"}; }
+std::vector<std::string> split_names() { return {"shuffle", "tail", "none", "time"}; }
 std::vector<std::string> shift_names() { return {"none", "features", "labels"}; }
 std::vector<std::string> scale_names() { return {"auto", "none", "unit", "standard", "max"}; }
 
 std::vector<std::string> decimal_names() { return {"point", "comma"}; }
+std::vector<std::string> date_order_names() { return {"day-first", "month-first"}; }
 
 }  // namespace
 
@@ -30,6 +31,29 @@ std::vector<Flag> data_flags() {
       {"format", "NAME", join(data::format_names(), ", ") + " (default: found from the content)",
        data::format_names(), false},
       {"categorical", "COLUMNS", "columns to one-hot encode, whatever they hold", {}, false},
+      {"numeric",
+       "COLUMNS",
+       "columns to read as numbers, such as one that looks like an id",
+       {},
+       false},
+      {"text", "COLUMNS", "columns to read as hashed words", {}, false},
+      {"time",
+       "COLUMNS",
+       "columns to read as dates and times, also from seconds since 1970",
+       {},
+       false},
+      {"date-order", "ORDER", "day-first or month-first, for dates such as 01/02/2024",
+       date_order_names(), false},
+      {"exact-labels",
+       "",
+       "keep labels apart that differ only in spelling, as yes and YES do",
+       {},
+       false},
+      {"encoding",
+       "NAME",
+       "the text's encoding, such as windows-1251 (default: detected)",
+       {},
+       false},
       {"classes", "A,B", "all labels, for a pipe whose first rows lack one", {}, false},
       {"header",
        "true|false",
@@ -44,9 +68,14 @@ std::vector<Flag> data_flags() {
        scale_names(), false},
       {"preset", "paper", "follow the published protocol; other options still win", preset_names()},
       {"split", "HOW",
-       "shuffle (default) holds out a random 20%, tail the file's last 20%; none replays all of it "
-       "in order",
+       "shuffle (default) holds out a random 20%, tail the file's last 20%; time plays the first "
+       "80% in order and holds out the rest; none plays all in order",
        split_names()},
+      {"order-by",
+       "COLUMN",
+       "sort the rows by this time or number; implies --split time",
+       {},
+       false},
       {"limit", "N", "play at most N online rounds"},
       {"shift", "WHAT", "permute the features, or the labels, from round --shift-at on",
        shift_names(), false},
@@ -68,6 +97,15 @@ data::LoadOptions load_options(const Arguments& arguments) {
     options.decimal = *mark == 0 ? '.' : ',';
   }
   options.vectors = arguments.text("vectors");
+  options.numeric = arguments.list("numeric");
+  options.text = arguments.list("text");
+  options.time = arguments.list("time");
+  if (const auto order = arguments.choice("date-order", date_order_names()))
+    options.date_order = *order == 0 ? data::DateOrder::day_first : data::DateOrder::month_first;
+  options.exact_labels = arguments.on("exact-labels");
+  options.encoding = arguments.text("encoding");
+  options.order_by = arguments.text("order-by");
+  options.expects_time_order = arguments.text("split") == "time";
   options.preset = static_cast<Preset>(arguments.choice("preset", preset_names()).value_or(0));
   return options;
 }
@@ -78,6 +116,9 @@ data::StreamOptions stream_options(const Arguments& arguments, data::Consumer co
   if (const auto split = arguments.choice("split", split_names())) {
     options.split = static_cast<data::Split>(*split);
   }
+  if (arguments.has("order-by") &&
+      (options.split == data::Split::shuffle || options.split == data::Split::tail))
+    refuse("--order-by has no effect on shuffled rows; use it with --split time or --split none");
   if (const auto scale = arguments.choice("scale", scale_names())) {
     options.scale = static_cast<data::Scale>(*scale);
   }

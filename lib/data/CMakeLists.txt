@@ -1,6 +1,7 @@
 find_package(ZLIB REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_library(LIBCSV csv REQUIRED)
 
 # The manifests and the two small data sets, so that the executables work from any folder.
@@ -25,7 +26,7 @@ function(data_room name)
   target_link_libraries(${target}
     PUBLIC ${earlier} beliefbench_core beliefbench_kernels PRIVATE ${arg_LINKS})
   # Many small files that share their headers: together they compile three times faster.
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
 
   list(APPEND data_rooms ${name})
   list(JOIN data_rooms "|" allowed)
@@ -40,15 +41,18 @@ function(data_room name)
   set(data_rooms ${data_rooms} PARENT_SCOPE)
 endfunction()
 
-data_room(io SOURCES digest.cpp encoding.cpp input.cpp lines.cpp unpack.cpp
-  LINKS ZLIB::ZLIB LibArchive::LibArchive OpenSSL::Crypto)
+data_room(io SOURCES decoder.cpp digest.cpp input.cpp lines.cpp notes.cpp unicode.cpp unpack.cpp
+  LINKS ZLIB::ZLIB LibArchive::LibArchive OpenSSL::Crypto ICU::uc ICU::i18n)
 data_room(formats SOURCES
-  arff.cpp categories.cpp columns.cpp detect.cpp heading.cpp idx.cpp libsvm.cpp numbers.cpp
-  parser.cpp pgm.cpp records.cpp roles.cpp table.cpp vectors.cpp vw.cpp words.cpp
-  LINKS ${LIBCSV})
-data_room(features SOURCES reader.cpp row_reader.cpp scaling_apply.cpp scaling_fit.cpp)
-target_compile_options(beliefbench_data_features PRIVATE -fopenmp-simd)
+  arff.cpp categories.cpp columnar.cpp csv.cpp csv_cells.cpp csv_heading.cpp detect.cpp idx.cpp
+  jsonl.cpp libsvm.cpp mapping.cpp npy.cpp npz.cpp numbers.cpp pgm.cpp records.cpp times.cpp
+  vectors.cpp vw.cpp words.cpp
+  LINKS ${LIBCSV} nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_options(beliefbench_data_formats PRIVATE -fopenmp-simd)
+data_room(features SOURCES
+  cells.cpp choose_label.cpp featurizer.cpp infer_schema.cpp labels.cpp profile.cpp reader.cpp
+  row_reader.cpp scaling_apply.cpp scaling_fit.cpp schema.cpp table_encoder.cpp table_notes.cpp
+  table_rows.cpp)
 data_room(streams SOURCES export.cpp order.cpp pair_dataset.cpp shift.cpp table_dataset.cpp)
 data_room(catalog SOURCES
   backgrounds.cpp catalog.cpp quora_msr.cpp recipes.cpp rewards.cpp store.cpp ${embedded}
@@ -56,3 +60,5 @@ data_room(catalog SOURCES
 
 beliefbench_layer(data SOURCES blocks.cpp load.cpp USES core kernels LINKS beliefbench_data_catalog)
 set_target_properties(beliefbench_data PROPERTIES UNITY_BUILD ON)
+
+include(${PROJECT_SOURCE_DIR}/cmake/Arrow.cmake)

@@ -28,11 +28,11 @@ class FileBlocks : public BlockSource {
         counts_(ranks_.size()) {
     description_.name = name;
     if (ranks_.size() < 2) fail_on_late_class();
+    scaling_ = fit_scaling(raw_, row_range(0, std::min(raw_.size(), rounds_left_)), scale_);
     shape_ = {.features = raw_.features.features,
               .classes = static_cast<int>(ranks_.size()),
+              .non_zeros = scaling_.non_zeros,
               .ordered = true};
-    scaling_ =
-        fit_scaling(raw_.features, row_range(0, std::min(raw_.size(), rounds_left_)), scale_);
   }
 
   [[nodiscard]] StreamShape shape() const override { return shape_; }
@@ -85,7 +85,7 @@ class FileBlocks : public BlockSource {
     const std::size_t test_rows = raw_.size();
     if (test_rows > 0) convert(test_rows, tests_.emplace_back().examples);
     description_ = reader_->finish(description_.name, counts_);
-    Notes& notes = description_.notes;
+    std::vector<std::string>& notes = description_.notes;
     if (stopped_early)
       notes.emplace_back("--limit stopped the reading: counts and checksum cover what was read");
     notes.push_back(Division{Split::none, description_.rows, test_rows}.describe());
@@ -127,7 +127,7 @@ class FileBlocks : public BlockSource {
   Description description_;
 };
 
-// Sentence pairs need all their words before any has a vector, so they come as one block.
+// Sorting needs all rows, and sentence pairs need all their words before any has a vector.
 class OneBlock : public BlockSource {
  public:
   OneBlock(const Dataset& dataset, const StreamOptions& options)
@@ -156,21 +156,23 @@ class OneBlock : public BlockSource {
 
 bool reads_in_one_pass(const std::string& source, const StreamOptions& options) {
   return options.split == Split::none && options.shift == Shift::none &&
-         options.consumer != Consumer::bandit && find_manifest(source) == nullptr;
+         options.consumer != Consumer::bandit && manifest_for(source) == nullptr;
 }
 
 std::unique_ptr<BlockSource> open_blocks(const std::string& source, const LoadOptions& load_options,
                                          const StreamOptions& options) {
-  std::unique_ptr<Reader> reader = open_file(source, load_options);
-  if (reader->mapping().sentence_pairs)
-    return std::make_unique<OneBlock>(*read_dataset(source, *reader), options);
-  try {
-    return std::make_unique<FileBlocks>(source, std::move(reader), options);
-  } catch (const LateClasses& late) {
-    LoadOptions informed = load_options;
-    informed.classes = late.classes;
-    return std::make_unique<FileBlocks>(source, open_file(source, informed), options);
-  }
+  return with_enough_sample(
+      source, load_options, [&](LoadOptions tried) -> std::unique_ptr<BlockSource> {
+        std::unique_ptr<Reader> reader = open_file(source, tried);
+        if (reader->mapping().sentence_pairs || !tried.order_by.empty())
+          return std::make_unique<OneBlock>(*read_dataset(source, *reader), options);
+        try {
+          return std::make_unique<FileBlocks>(source, std::move(reader), options);
+        } catch (const LateClasses& late) {
+          tried.classes = late.classes;
+          return std::make_unique<FileBlocks>(source, open_file(source, tried), options);
+        }
+      });
 }
 
 }  // namespace beliefbench::data

@@ -1,5 +1,7 @@
-// Past any of these, input is refused. docs/data.md lists them.
+// Past any of these, input is refused. docs/files.md lists them.
 #pragma once
+
+#include <unistd.h>
 
 #include <cstddef>
 
@@ -14,5 +16,13 @@ inline constexpr std::size_t packing_depth = 3;
 inline constexpr std::size_t unchecked_bytes = std::size_t{256} << 20U;
 inline constexpr std::size_t expansion = 500;
 inline constexpr std::size_t sentence_words = 50;
+
+// What one data set's rows may take. Growing their arrays and making a stream each need as much
+// again.
+inline std::size_t bytes_in_memory() {
+  static const auto memory =
+      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  return memory / 4;
+}
 
 }  // namespace beliefbench::data::limits

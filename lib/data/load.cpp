@@ -16,7 +16,8 @@ std::string published_label(const std::filesystem::path& path) {
   for (const Manifest& manifest : catalog()) {
     for (const auto& [name, part] : manifest.parts) {
       for (const ManifestFile& file : part[0].files) {
-        if (!file.label.empty() && std::filesystem::path(file.path).filename() == path.filename() &&
+        if (manifest.plain_columns && !file.label.empty() &&
+            std::filesystem::path(file.path).filename() == path.filename() &&
             std::filesystem::is_regular_file(path) &&
             has_checksum(Input::open(path), file.checksum)) {
           return file.label;
@@ -53,14 +54,16 @@ std::unique_ptr<Dataset> read_dataset(const std::string& name, Reader& reader) {
   corpus.given_test_rows = corpus.rows.size() - own_rows;
   const bool pairs = reader.mapping().sentence_pairs;
   auto vocabulary = pairs ? read_vectors(options, reader.mapping()) : nullptr;
-  corpus.description = reader.finish(name, corpus.rows);
+  corpus.finish(name, reader);
   if (pairs) return pair_dataset(std::move(corpus), std::move(vocabulary));
   return std::make_unique<TableDataset>(std::move(corpus));
 }
 
 std::unique_ptr<Dataset> load(const std::string& source, const LoadOptions& options) {
-  if (const Manifest* manifest = find_manifest(source)) return load_named(*manifest, options);
-  return read_dataset(source, *open_file(source, options));
+  if (const Manifest* manifest = manifest_for(source)) return load_named(*manifest, options);
+  return with_enough_sample(source, options, [&](const LoadOptions& tried) {
+    return read_dataset(source, *open_file(source, tried));
+  });
 }
 
 }  // namespace beliefbench::data

@@ -1,4 +1,4 @@
-find_package(CURL REQUIRED)
-beliefbench_layer(fetch SOURCES download.cpp libcurl.cpp fetch.cpp USES core data)
-target_include_directories(beliefbench_fetch SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
-target_link_libraries(beliefbench_fetch PRIVATE ${CMAKE_DL_LIBS})
+# Only `beliefbench` links this: libcurl and its thirty libraries would double a runner's start-up.
+find_package(CURL 7.66 REQUIRED)
+beliefbench_layer(fetch SOURCES download.cpp fetch.cpp USES core data)
+target_link_libraries(beliefbench_fetch PRIVATE CURL::libcurl)

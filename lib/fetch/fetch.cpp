@@ -1,10 +1,12 @@
 #include "fetch/fetch.hpp"
 
 #include <algorithm>
+#include <array>
 #include <system_error>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "data/io/unicode.hpp"
 
 namespace beliefbench::fetch {
 namespace {
@@ -13,6 +15,16 @@ namespace fs = std::filesystem;
 using data::Edition;
 using data::Integrity;
 using data::ManifestFile;
+
+// What a proxy or a portal sends in place of a file, with the status of success.
+bool is_web_page(const fs::path& path) {
+  const std::string start = data::lower_case(data::Input::open(path).peek(4096));
+  const std::size_t first = start.find_first_not_of(" \t\r\n\xef\xbb\xbf");
+  return first != std::string::npos && start[first] == '<' &&
+         std::ranges::any_of(std::array{"<!doctype", "<?xml", "<html", "<head", "<body", "<meta",
+                                        "<form", "<script", "<title"},
+                             [&](const char* tag) { return start.find(tag) != std::string::npos; });
+}
 
 class Fetcher {
  public:
@@ -28,7 +40,7 @@ class Fetcher {
     std::vector<std::string> failures;
     for (const Edition& edition : part) {
       if (!std::ranges::all_of(edition.files,
-                               [&](auto& file) { return store_.has(file) || !url(file).empty(); }))
+                               [&](auto& file) { return store_.has(file) || !urls(file).empty(); }))
         continue;
       try {
         complete(edition);
@@ -43,10 +55,9 @@ class Fetcher {
   }
 
  private:
-  [[nodiscard]] std::string url(const ManifestFile& file) const {
-    return settings_.mirror.empty() || file.path.ends_with('/')
-               ? file.url
-               : join_url(settings_.mirror, file.path);
+  [[nodiscard]] std::vector<std::string> urls(const ManifestFile& file) const {
+    if (settings_.mirror.empty() || file.path.ends_with('/')) return file.urls;
+    return {join_url(settings_.mirror, file.path)};
   }
 
   void complete(const Edition& edition) const {
@@ -59,17 +70,36 @@ class Fetcher {
   }
 
   void fetch_file(const ManifestFile& file) const {
+    std::vector<std::string> failures;
+    for (const std::string& url : urls(file)) {
+      try {
+        fetch_from(url, file);
+        return;
+      } catch (const InputError& error) {
+        failures.emplace_back(error.what());
+      }
+    }
+    if (failures.empty())
+      refuse("{} has no direct download; remove it to get another edition", file.path);
+    throw InputError(join(failures, "; "));
+  }
+
+  void fetch_from(const std::string& url, const ManifestFile& file) const {
     const fs::path target = store_.folder() / file.path;
     const fs::path staged = target.string() + ".unchecked";
     std::error_code error;
     fs::create_directories(target.parent_path(), error);
     if (error) refuse("cannot create '{}': {}", target.parent_path().string(), error.message());
-    settings_.note("downloading " + url(file));
-    download(url(file), staged, settings_);
+    settings_.note("downloading " + url);
+    download(url, staged, settings_);
     const Integrity integrity = data::check_integrity(file, staged);
-    if (integrity == Integrity::damaged) {
+    const bool page = integrity != Integrity::intact && is_web_page(staged);
+    if (page || integrity == Integrity::damaged) {
       fs::remove(staged, error);
-      refuse("{} does not have the checksum {}", url(file), file.checksum);
+      if (page)
+        refuse("{} gave a web page, not the file; a proxy or a network may want you to log in",
+               url);
+      refuse("{} does not have the checksum {}", url, file.checksum);
     }
     fs::rename(staged, target, error);
     if (error) refuse("cannot write '{}': {}", target.string(), error.message());

@@ -6,6 +6,6 @@ target_link_libraries(beliefbench_data_fixtures
 target_compile_options(beliefbench_data_fixtures PRIVATE -O0)
 
 beliefbench_test(data LINKS beliefbench_data_fixtures SOURCES
-  formats_test.cpp input_test.cpp named_test.cpp round_trip_test.cpp
-  stream_test.cpp table_test.cpp)
+  columns_test.cpp featurizer_test.cpp formats_test.cpp input_test.cpp named_test.cpp
+  round_trip_test.cpp stream_test.cpp table_test.cpp)
 set_target_properties(test_data PROPERTIES UNITY_BUILD ON)

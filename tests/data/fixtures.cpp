@@ -45,10 +45,19 @@ Table dense(const data::Examples& examples) {
   return table;
 }
 
-bool Loaded::noted(std::string_view text) const {
-  for (const std::string& note : description.notes) UNSCOPED_INFO(note);
-  return std::ranges::any_of(description.notes,
-                             [&](auto& note) { return note.find(text) != std::string::npos; });
+static bool mentions(const std::vector<std::string>& lines, std::string_view text) {
+  for (const std::string& line : lines) UNSCOPED_INFO(line);
+  return std::ranges::any_of(lines,
+                             [&](auto& line) { return line.find(text) != std::string::npos; });
+}
+
+bool Loaded::noted(std::string_view text) const { return mentions(description.notes, text); }
+bool Loaded::warned(std::string_view text) const { return mentions(description.warnings, text); }
+
+std::string Loaded::kinds() const {
+  std::string all;
+  for (const auto& column : description.columns) all += (all.empty() ? "" : " ") + column.kind;
+  return all;
 }
 
 std::vector<std::string> Loaded::classes() const {

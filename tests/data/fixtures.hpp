@@ -38,7 +38,10 @@ struct Loaded {
   std::vector<int> labels;
 
   [[nodiscard]] bool noted(std::string_view text) const;
+  [[nodiscard]] bool warned(std::string_view text) const;
   [[nodiscard]] std::vector<std::string> classes() const;
+  // Each column's kind, between blanks.
+  [[nodiscard]] std::string kinds() const;
 };
 
 data::StreamOptions as_it_is();

@@ -1,4 +1,5 @@
-// LIBSVM, Vowpal Wabbit, ARFF and IDX.
+// LIBSVM, Vowpal Wabbit, ARFF, JSON Lines and IDX. NumPy and Arrow write the files of their own
+// tests, in tests/end_to_end/test_formats.py.
 #include "data/fixtures.hpp"
 
 namespace beliefbench::test {
@@ -137,6 +138,55 @@ TEST_CASE("an ARFF class may be any attribute") {
       load_text("@relation r\n@attribute Class {a,b}\n@attribute x real\n@data\nb,1\na,2\n");
   CHECK(loaded.rows == Table{{1}, {2}});
   CHECK(loaded.labels == std::vector{1, 0});
+}
+
+TEST_CASE("ARFF's declared values are exact, and blanks may separate values") {
+  const std::string header =
+      "@relation r\n@attribute x real\n@attribute k {u U}\n@attribute c {NA,bid,bId}\n@data\n";
+  for (const char* rows : {"1,u,NA\n2,U,bid\n4,u,bId\n", "1 u NA\n2  U\tbid\n4, u bId\n",
+                           "1,u,NA,\n2,U,bid,\n{0 4, 2 bId,}\n"}) {
+    const Loaded loaded = load_text(header + rows);
+    CHECK(loaded.rows == Table{{1, 1, 0}, {2, 0, 1}, {4, 1, 0}});
+    CHECK(loaded.classes() == std::vector<std::string>{"bId", "bid", "NA"});
+  }
+}
+
+TEST_CASE("Vowpal Wabbit's nameless features, categories and tags") {
+  CHECK(load_text("1 | :0.5 :2\n-1 | :3 :4 |b :5\n").rows == Table{{0.5, 2, 0}, {3, 4, 5}});
+  CHECK(load_text("1 | k:red x:2\n-1 | k:blue\n").rows == Table{{1, 2, 0}, {0, 0, 1}});
+  CHECK(load_text("1 | x:2\n-1 | x:oops\n").warned("'x:oops'"));
+  CHECK_SAYS(refusal("1 | x:2\n-1 | x:1,5\n"), "'x:1,5' is not a number");
+  for (const char* text : {"1 'a,b|t x |u y\n-1 'c|t z |u y\n", "1 id1|t x |u y\n-1 id2|t z |u y\n",
+                           "1 |t \"x\" |u y\n-1 |t z\" |u y\n"})
+    CHECK(load_text(text).rows == Table{{1, 1, 0}, {0, 1, 1}});
+}
+
+TEST_CASE("LIBFFM is LIBSVM with fields") {
+  CHECK(load_text("1 0:1:0.5 1:3:2\n0 0:2:1\n").rows == Table{{0.5, 0, 2}, {0, 1, 0}});
+  CHECK_SAYS(refusal("1 1:1 2:2\n0 1:1 2:2:3\n"), "'2:2:3' is not a number");
+}
+
+TEST_CASE("JSON Lines") {
+  const std::string good =
+      "{\"x\": 1, \"k\": \"a\", \"label\": true}\n\n{\"label\": false, \"x\": 3.0, \"k\": "
+      "\"\\u00e9\"}\n";
+  const Loaded loaded = load_text(good + R"({"k": "a", "label": true})" + "\n" +
+                                  R"({"x": NaN, "k": null, "label": false})");
+  CHECK(loaded.rows == Table{{1, 1, 0, 0}, {3, 0, 1, 0}, {3, 1, 0, 0}, {3, 0, 0, 1}});
+  CHECK(loaded.labels == std::vector{1, 0, 1, 0});
+  CHECK_SAYS(refusal(good + R"({"x": 1, "lab)"),
+             "line 4: each line of JSON Lines must be one object");
+  CHECK_SAYS(refusal(good + R"({"x": 1, "x": 2, "label": true})"), "line 4: 'x' is given twice");
+  const std::string nested = good + R"({"x": 1, "tags": [{"x": 5}], "label": true})";
+  CHECK_SAYS(refusal(nested), "line 4: 'tags' holds a list or an object");
+  data::LoadOptions options;
+  options.ignore = {"tags"};
+  CHECK(load_text(nested, options).rows.at(2).at(0) == 1);
+
+  std::string many;
+  for (int i = 0; i < 2600; ++i) many += good;
+  CHECK(load_text(many + R"({"late": 7, "label": true})").description.columns.back().name ==
+        "late");
 }
 
 TEST_CASE("IDX images find their labels") {

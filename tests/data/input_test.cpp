@@ -57,6 +57,22 @@ TEST_CASE("every encoding and line end gives the clean file's rows") {
   CHECK(western.noted("Windows-1252"));
 }
 
+TEST_CASE("the encoding is found late, or named") {
+  const std::string ascii = many_rows(150'000, "\n");
+  for (const char* label : {"th\xe9", "thé"})
+    CHECK(load_text(ascii + label + " 1:1\n").classes().back() == "thé");
+  data::LoadOptions options;
+  options.encoding = "windows-1251";
+  CHECK(load_text("x,label\n1,\xe4\xe0\n2,\xed\xe5\xf2\n", options).classes() ==
+        std::vector<std::string>{"да", "нет"});
+  options.encoding = "utf-8";
+  CHECK_SAYS(refusal(ascii + "th\xe9 1:1\n", options),
+             "line 150001: the text is not valid utf-8 here");
+  CHECK_SAYS(refusal("1,a\n2,\xc3", options), "--encoding");
+  options.encoding = "klingon";
+  CHECK_SAYS(refusal(clean_text, options), "unknown --encoding 'klingon'");
+}
+
 TEST_CASE("lines are counted across blocks, whatever ends them") {
   for (const char* end : {"\n", "\r\n", "\r"}) {
     CHECK_SAYS(refusal(many_rows(150'000, end) + "1 1:x"), "input, line 150001, column 3: '1:x'");
@@ -88,7 +104,9 @@ TEST_CASE("what is not a data set is refused") {
   CHECK_SAYS(refusal("1 1:1\n1 1:2\n"), "only one class, '1'");
   CHECK_SAYS(refusal("\x89PNG\r\n\x1a\n\0\0\0\rIHDR"s), "binary data of unknown kind");
   CHECK_SAYS(refusal("<!DOCTYPE html>\n<p>404, not found</p>\n"), "HTML");
-  CHECK_SAYS(refusal("a,label\n1,café\n2,th\xe9\n"), "line 3: the text is UTF-8 until here");
+  CHECK_SAYS(refusal("a,label\n1,café\n2,th\xe9\n"), "line 3: the text is not valid UTF-8 here");
+  CHECK_SAYS(refusal("\x80\x04\x95 data"), "a Python pickle");
+  CHECK_SAYS(refusal("\xd0\xcf\x11\xe0\xa1\xb1"), "Excel workbook; save it as CSV");
   CHECK_THROWS_SAYING(load_path("no/such.csv"), "there is no file 'no/such.csv'");
   CHECK_THROWS_SAYING(load_path("mushrom"), "did you mean 'mushroom'?");
   CHECK_THROWS_SAYING(load_path(Folder().path().string()), "Is a directory");
@@ -114,6 +132,7 @@ TEST_CASE("compression is found by content and checked") {
 
 TEST_CASE("a gzip file may have several members, and each one's CRC counts") {
   check_clean(load_text(pack("a,b,label\n1,2.", "gzip") + pack("5,thé\n3,4,café\n", "gzip")));
+  check_clean(load_text(pack(clean_text, "gzip") + std::string(512, '\0')));
   std::string packed = pack(clean_text, "gzip");
   packed[packed.size() - 6] ^= 1;
   CHECK_SAYS(refusal(packed), "incorrect data check");
@@ -151,6 +170,7 @@ TEST_CASE("input past a limit is refused") {
 
 TEST_CASE("messages keep control characters out of the terminal") {
   CHECK_SAYS(refusal("1 1:1\n0 1:1\n0 1:\x1b[2J\n"), "'1:\\x1b[2J'");
+  CHECK(data::excerpt("a\xc2\x9b\xe2\x80\xae\xe2\x80\xacé") == "'a\\x9b\\u202e\\u202cé'");
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 // The manifests and their recipes, on stand-ins for the publishers' files.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -28,7 +28,7 @@ TEST_CASE("every manifest has credit, a licence and something to download") {
       CHECK(std::ranges::any_of(entry.second, [&](const data::Edition& edition) {
         return std::ranges::all_of(edition.files, [&](const data::ManifestFile& file) {
           return file.embedded ? data::has_checksum(store.open(file), file.checksum)
-                               : !file.url.empty() && !file.checksum.empty();
+                               : !file.urls.empty() && !file.checksum.empty();
         });
       }));
     }
@@ -78,7 +78,7 @@ TEST_CASE("mushroom's editions and rewards") {
   folder.write("mushroom/agaricus-lepiota.data", "p,x,a\ne,y,a\np,x,b\ne,y,b\ne,y,a\n");
   folder.write("mushroom/mushrooms", "1 1:1\n2 112:1\n");
   CHECK(load_path("mushroom", in_folder(folder)).labels == std::vector{1, 0, 1, 0, 0});
-  CHECK(load_path("mushroom", in_folder(folder)).noted("not the publisher's file"));
+  CHECK(load_path("mushroom", in_folder(folder)).warned("not the publisher's file"));
   CHECK(load_path("mushroom", in_folder(folder, Preset::paper)).description.features == 112);
 
   const Loaded loaded = load_path("mushroom-rewards", in_folder(folder));

@@ -1,5 +1,5 @@
 // Seeded property tests: write random data in each dialect, read it back, and damage it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bit>

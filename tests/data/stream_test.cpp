@@ -1,5 +1,5 @@
 // Splits, scaling, shifts, and reading in one pass.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,6 @@
 // CSV and TSV, sentence pairs and word vectors.
+#include <fmt/format.h>
+
 #include "core/text.hpp"
 #include "data/fixtures.hpp"
 
@@ -45,6 +47,58 @@ TEST_CASE("every way to save a table gives the same rows") {
   CHECK(loaded.labels == std::vector{1, 0, 1, 0});
 }
 
+TEST_CASE("odd headers and joined files give the clean file's rows") {
+  std::string rows;
+  for (int i = 0; i < 20; ++i)
+    rows += fmt::format("{}.5,{}.25,{}\n", i % 7, i % 3, i % 2 == 0 ? "no" : "yes");
+  const Loaded clean = load_text("a,b,label\n" + rows + rows);
+  const std::string mark = "\xef\xbb\xbf";
+  const std::string header =
+      GENERATE("a,b,label\nm,kg,text\n", "a,b,label\n[m/s],%,\n", "1,2,y\n", "2023,2024,kind\n",
+               "1,2,3\n", "a,b,label,,,\n", "a,a,label\n");
+  CAPTURE(header);
+  CHECK(load_text(header + rows + rows).rows == clean.rows);
+  CHECK(load_text(mark + rows + mark + rows).rows == clean.rows);
+  CHECK(load_text(mark + "a,b,label\n" + rows + mark + "a,b,label\n" + rows).labels ==
+        clean.labels);
+  CHECK(load_text("a,b,label\nm,kg,text\n" + rows).warned("line 2"));
+}
+
+TEST_CASE("a header may be padded with empty cells") {
+  const Loaded loaded = load_text("v1,v2,,,\nham,1.5,,,\nspam,2.5,,,\nham,3.5,,,\nspam,0.5,,,\n");
+  CHECK(loaded.description.guessed_label == "v1");
+  CHECK(loaded.rows == Table{{1.5}, {2.5}, {3.5}, {0.5}});
+}
+
+TEST_CASE("a line that starts with # is a row if it has a row's shape") {
+  const Loaded loaded = load_text(
+      "tag,place,x,label\n#a,\"B, C\",1,no\nb,D,2,yes\n# 5,D,3,no\n# it's \"new\n# "
+      "p,q,r,s\nb,D,7,yes\n");
+  CHECK(loaded.labels == std::vector{0, 1, 0, 1});
+  CHECK(loaded.noted("comment lines, skipped: 2"));
+}
+
+TEST_CASE("a raw quote may first come after the sample of a TSV file") {
+  std::string text = "x\titem\tlabel\n";
+  for (int i = 0; i < 5200; ++i)
+    text += fmt::format("{}.5\t{}\t{}\n", i % 7, i == 5100 ? "\"long bolt" : "bolt", i % 2);
+  CHECK(load_text(text).rows.size() == 5200);
+}
+
+TEST_CASE("a column's apostrophes are dropped") {
+  const Loaded loaded = load_text("x,label\n'1.5','won'\n'2.5','lost'\n");
+  CHECK(loaded.rows == Table{{1.5}, {2.5}});
+  CHECK(loaded.classes() == Words{"lost", "won"});
+}
+
+TEST_CASE("columns of one name are matched in their order") {
+  const Folder folder;
+  data::LoadOptions options;
+  options.test_file = folder.write("test", "label,a,a\nx,5,6\n");
+  CHECK(dense(load_text("a,a,label\n1,2,x\n3,4,y\n", options).stream.tests.at(0).examples) ==
+        Table{{5, 6}});
+}
+
 TEST_CASE("each guess about a table is noted") {
   const Loaded loaded = load_text("Title\nx;colour;y\n1,5;red;A\nNA;blue;a\n2,5;;b\n3,5;red;\n");
   CHECK(loaded.noted("3 columns separated by semicolons, with a header"));
@@ -54,13 +108,14 @@ TEST_CASE("each guess about a table is noted") {
   CHECK(loaded.noted("one-hot encoded: 3 values in column 2 ('colour')"));
   CHECK(loaded.noted("2 (1 in column 1 ('x'), 1 in column 2 ('colour'))"));
   CHECK(loaded.noted("rows without a label, skipped: 1"));
-  CHECK(loaded.noted("'a' as 'A'"));
+  CHECK(loaded.warned("'a' as 'A'"));
   CHECK(loaded.noted("'A' is negative, 'b' is positive"));
 }
 
 TEST_CASE("missing numbers become the median") {
-  const Loaded loaded = load_text("x,label\n1,a\n?,b\n2,a\nNA,b\nnull,a\n,b\nNaN,a\n90,b\n5,?\n");
-  CHECK(loaded.rows == Table{{1}, {2}, {2}, {2}, {2}, {2}, {2}, {90}});
+  const Loaded loaded =
+      load_text("x,label\n1,a\n?,b\n2,a\nNA,b\nnull,a\n,b\nNaN,a\n90,b\n2,a\n2,a\n5,?\n");
+  CHECK(loaded.rows == Table{{1}, {2}, {2}, {2}, {2}, {2}, {2}, {90}, {2}, {2}});
 }
 
 TEST_CASE("a test file may have new categories and another order of columns") {
@@ -88,8 +143,6 @@ TEST_CASE("a broken table is refused with the place and the remedy") {
              "line 1, column 2: 'oops' is not a number");
   CHECK_SAYS(refusal("1,oops,z\n3,4,y\n5,6,x\n7,8,y\n"),
              "if this line is a header, use --header true");
-  CHECK_SAYS(refusal("a,label\nu,x\nv,y\na,label\nu,x\n"),
-             "line 4, column 2 ('label'): 'label' repeats the header");
   CHECK_SAYS(refusal(good + "7,inf,y\n"), "'inf' is not a finite number");
   CHECK_SAYS(refusal(good + "7,1e39,y\n"), "'1e39' is not a finite number");
   CHECK_SAYS(refusal(good + "7,\"8,y\n9,1,x\n"), "line 5: a quote opens here and never closes");
@@ -145,8 +198,8 @@ TEST_CASE("the label column is given, named, last, or the only candidate") {
   options.ignore = {"s", "2"};
   const Loaded loaded = load_text("p,q,r,s\n" + rows, options);
   CHECK(loaded.rows == Table{{1, 0}, {0, 1}, {1, 0}, {0, 1}});
-  CHECK(loaded.noted(
-      "column 3 ('r'), the last column that looks like classes; --label could choose column 1"));
+  CHECK(loaded.noted("column 3 ('r'), the last column that looks like classes"));
+  CHECK(loaded.warned("--label could also choose column 1"));
 }
 
 TEST_CASE("options override the guesses") {
@@ -164,12 +217,12 @@ TEST_CASE("options override the guesses") {
   CHECK_SAYS(refusal("a,b\n", options), "did you mean 'csv'?");
 }
 
-TEST_CASE("row ids get a warning, however pandas and R write them") {
+TEST_CASE("row ids are left out, however pandas and R write them") {
   const std::string rows = "1,0.5,a\n2,0.1,b\n3,0.7,a\n4,0.2,b\n5,0.9,a\n";
   for (const char* header : {"n,x,label\n", ",x,label\n", "\"x\",\"label\"\n", ""}) {
     const Loaded loaded = load_text(header + rows);
-    CHECK(loaded.noted("looks like a row id"));
-    CHECK(loaded.rows.at(4) == std::vector<float>{5, 0.9F});
+    CHECK(loaded.warned("left out as an id"));
+    CHECK(loaded.rows.at(4) == std::vector<float>{0.9F});
   }
   CHECK(load_text("0,1,2\n0.5,1.5,1\n2.5,3.5,0\n").rows == Table{{0.5, 1.5}, {2.5, 3.5}});
 }
@@ -221,7 +274,7 @@ TEST_CASE("sentences may be empty, very long, or in any script") {
         Words{"<empty>", join(Words(50, "w"), " "), "été αθήνα мир", "我 爱 北 京 。"});
   CHECK(loaded.noted("cut to 50 words: 1"));
   CHECK(loaded.noted("empty sentences, read as one word: 1"));
-  CHECK(loaded.noted("all word vectors are random"));
+  CHECK(loaded.warned("all word vectors are random"));
 }
 
 std::vector<float> vector_of(const Loaded& loaded, const std::string& word) {

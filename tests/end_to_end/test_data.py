@@ -1,7 +1,10 @@
 """`beliefbench data`, and users' files on the runners."""
 
 import functools
+import gzip
+import hashlib
 import http.server
+import json
 import os
 import random
 import re
@@ -10,7 +13,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from programs import BIN, RUNNERS, mean, refusal, report_of, run
+from programs import BIN, ROOT, RUNNERS, mean, refusal, report_of, run
 
 PAIRS = "".join(f"{i % 2}\tis it {i} ?\tit is {i - i % 2 * i} .\t{i + 100}\n" for i in range(60))
 
@@ -26,6 +29,7 @@ def test_describe_shows_each_guess_and_the_report_keeps_them():
     shown = run("beliefbench", "data", "describe", "mine.csv").stdout
     assert "the label is column 3 ('done')" in shown
     assert class_counts("mine.csv") == [10, 20]
+    assert re.search(r"2 +kind +category +'a' +0 +2\n", shown)
     (entry,) = report_of("beliefflow-lr", "--data", "mine.csv")["datasets"]
     assert (entry["rows"], entry["features"]) == (30, 3)
     assert entry["notes"] == re.findall(r"note +(.*)", shown)
@@ -186,3 +190,55 @@ def test_the_real_data_sets_verify_and_append_their_files(data_dir):
     run("beliefbench", "data", "verify", "--data-dir", data_dir)
     assert class_counts("a9a", "--data-dir", data_dir) == [37155, 11687]
     assert class_counts("ijcnn", "--data-dir", data_dir) == [128126, 13565]
+
+
+def manifests_of(group):
+    found = {path.stem: json.loads(path.read_text()) for path in (ROOT / "datasets").glob("*.json")}
+    return {name: found[name] for name in sorted(found) if found[name].get("group") == group}
+
+
+@pytest.mark.parametrize(("group", "size"), [("tables-dev", 16), ("tables-eval", 16), ("drift", 2)])
+def test_a_group_reads_its_members_without_a_warning(data_dir, group, size):
+    shown = run("beliefbench", "data", "describe", group, "--data-dir", data_dir).stdout
+    rows = [int(count) for count in re.findall(r"^  rows +(\d+)", shown, re.MULTILINE)]
+    summaries = [manifest["summary"] for manifest in manifests_of(group).values()]
+    assert len(rows) == size
+    assert rows == [int(summary.split()[0].replace(",", "")) for summary in summaries]
+    assert "warning" not in shown
+    assert ("all rows online, in file order" in shown) == (group == "drift")
+
+
+def as_downloaded(name, rows):
+    """Undoes the tidying of a table's copy."""
+    header, *body = rows
+    if name == "kr-vs-kp":
+        return [header] + [[f"'{cell}'" for cell in row] for row in body]
+    header[-1] = "target"
+    if name == "connect-4":
+        return [header] + [[cell.removeprefix("c") for cell in row] for row in body]
+    phones = ["phone number"] + [str(i * 7 % 4999) for i in range(len(body))]
+    return [[*row[:3], phone, *row[3:]] for row, phone in zip(rows, phones, strict=True)]
+
+
+@pytest.mark.parametrize("name", ["kr-vs-kp", "connect-4", "churn"])
+def test_both_editions_of_a_table_give_one_stream(data_dir, name):
+    editions = json.loads((ROOT / "datasets" / f"{name}.json").read_text())["parts"]["rows"]
+    copy, download = (edition["files"][0] for edition in editions)
+    text = gzip.decompress((data_dir / copy["path"]).read_bytes()).decode()
+    rows = as_downloaded(name, [line.split(",") for line in text.splitlines()])
+    packed = download["path"].endswith(".tsv.gz")
+    made = "".join(("\t" if packed else ",").join(row) + "\n" for row in rows).encode()
+    assert packed or download["checksum"] == "sha256:" + hashlib.sha256(made).hexdigest()
+    path = Path("store", download["path"])
+    path.parent.mkdir(parents=True)
+    path.write_bytes(gzip.compress(made) if packed else made)
+    export = ["beliefbench", "data", "export", "--data", name, "--limit", 3000, "--data-dir"]
+    assert run(*export, "store").stdout == run(*export, data_dir).stdout
+
+
+def test_a_users_file_wins_over_a_later_name_only():
+    for name in ("churn", "drift", "digits"):
+        Path(name).write_text("x,label\n1.5,a\n2.5,b\n")
+    assert class_counts("churn") == class_counts("drift") == [1, 1]
+    assert len(class_counts("digits")) == 10
+    assert "tables/dev/bank-marketing" in refusal("beliefbench", "data", "describe", "tables-dev")

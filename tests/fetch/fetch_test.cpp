@@ -1,5 +1,7 @@
 #include "fetch/fetch.hpp"
 
+#include <fmt/format.h>
+
 #include <filesystem>
 #include <fstream>
 #include <iterator>
@@ -21,7 +23,7 @@ const char* const abc_checksum =
 struct Publisher {
   Folder folder;
   int failures_left = 2;
-  LoopbackServer server{[this](const std::string& path) {
+  LoopbackServer server{[this](const std::string& path) -> std::string {
     const std::string good = http_response("abc");
     if (path == "/moved") return http_response("", 302, "Location: /good\r\n");
     if (path == "/loop") return http_response("", 302, "Location: /loop\r\n");
@@ -29,10 +31,27 @@ struct Publisher {
     if (path == "/cut" || (path == "/shaky" && failures_left-- > 0))
       return good.substr(0, good.size() - 1);
     if (path == "/busy" && failures_left-- > 0) return http_response("later", 503);
+    if (path == "/trickle" || path == "/replaced") return trickle(path == "/replaced");
+    if (path == "/limited" && failures_left-- > 1)
+      return http_response("", 429, "Retry-After: 1\r\n");
+    if (path == "/closed") return http_response("", 503, "Retry-After: 86400\r\n");
+    if (path == "/login") return http_response("\n<!DOCTYPE html><form>Log in</form>");
     if (path == "/packed") return http_response(pack("abc", "gzip"));
     return path == "/absent" ? http_response("no", 404) : std::string(good);
   }};
   fetch::Settings settings{.mirror = {}, .first_pause = std::chrono::milliseconds(1)};
+
+  // Hangs up after each byte. If the file is `replaced`, its first version is "xyz".
+  std::string trickle(bool replaced) {
+    const bool old = replaced && server.requests().size() == 1;
+    const std::string tag = old ? "\"old\"" : "\"new\"";
+    const std::string range = server.header("If-Range") == tag ? server.header("Range") : "";
+    const std::size_t from = range.empty() ? 0 : std::stoul(range.substr(6));
+    const std::string part = from > 0 ? fmt::format("Content-Range: bytes {}-2/3\r\n", from) : "";
+    const std::string whole = http_response(std::string(old ? "xyz" : "abc").substr(from),
+                                            from > 0 ? 206 : 200, part + "ETag: " + tag + "\r\n");
+    return whole.substr(0, whole.size() - (2 - from));
+  }
 
   // One edition for each path.
   [[nodiscard]] data::Manifest manifest(const Paths& paths) const {
@@ -40,7 +59,7 @@ struct Publisher {
     for (const std::string& path : paths) {
       data::ManifestFile file;
       file.path = "set/a b" + std::to_string(made.parts["rows"].size());
-      file.url = server.url(path);
+      file.urls = {server.url(path)};
       file.checksum = abc_checksum;
       made.parts["rows"].push_back({"", {file}, ""});
     }
@@ -77,11 +96,41 @@ TEST_CASE_METHOD(Publisher, "what may pass is retried") {
   CHECK(server.requests().size() == 3);
 }
 
+TEST_CASE_METHOD(Publisher, "a cut transfer is resumed, unless the file has changed") {
+  const auto [path, requests] =
+      GENERATE(table<std::string, std::size_t>({{"/trickle", 3}, {"/replaced", 4}}));
+  settings.retries = requests - 2;
+  get(manifest({path}));
+  CHECK(stored() == Files{{"a b0", "abc"}});
+  CHECK(server.requests().size() == requests);
+}
+
+TEST_CASE_METHOD(Publisher, "a retry waits as long as the server asks") {
+  const auto start = std::chrono::steady_clock::now();
+  get(manifest({"/limited"}));
+  CHECK(std::chrono::steady_clock::now() - start >= std::chrono::seconds(1));
+  CHECK(server.requests().size() == 2);
+}
+
+TEST_CASE_METHOD(Publisher,
+                 "a login page is refused without a checksum, and the next address is tried") {
+  data::Manifest unchecked = manifest({"/login"});
+  data::ManifestFile& file = unchecked.parts["rows"][0].files[0];
+  file.checksum.clear();
+  CHECK_THROWS_SAYING(get(unchecked), "log in");
+  CHECK(stored().empty());
+  file.urls.push_back(server.url("/good"));
+  get(unchecked);
+  CHECK(stored() == Files{{"a b0", "abc"}});
+}
+
 TEST_CASE_METHOD(Publisher, "a failed download leaves nothing behind") {
   const auto [path, message, requests] = GENERATE(
       table<std::string, std::string, std::size_t>({{"/absent", "404", 1},
                                                     {"/cut", "cannot download", 4},
                                                     {"/wrong", "does not have the checksum", 1},
+                                                    {"/closed", "asks to wait 86400 seconds", 1},
+                                                    {"/login", "gave a web page", 1},
                                                     {"/loop", "redirects", 11}}));
   CHECK_THROWS_SAYING(get(manifest({path})), message);
   CHECK(stored().empty());

@@ -1,7 +1,7 @@
 #include "fetch/loopback_server.hpp"
 
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -44,6 +44,14 @@ std::vector<std::string> LoopbackServer::requests() {
   return requests_;
 }
 
+std::string LoopbackServer::header(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  const std::size_t line = latest_.find("\n" + name + ": ");
+  if (line == std::string::npos) return {};
+  const std::size_t value = line + name.size() + 3;
+  return latest_.substr(value, latest_.find('\r', value) - value);
+}
+
 void LoopbackServer::serve() {
   for (int client = 0; (client = ::accept(socket_, nullptr, nullptr)) >= 0; ::close(client)) {
     std::string request;
@@ -54,6 +62,7 @@ void LoopbackServer::serve() {
     {
       const std::scoped_lock lock(mutex_);
       requests_.push_back(words[1]);
+      latest_ = request;
     }
     const std::string response = respond_(words[1]);
     ::send(client, response.data(), response.size(), MSG_NOSIGNAL);

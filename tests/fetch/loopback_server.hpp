@@ -20,6 +20,8 @@ class LoopbackServer {
   [[nodiscard]] std::string url(const std::string& path = "") const;
   // The paths asked for so far.
   std::vector<std::string> requests();
+  // A header of the latest request, or nothing.
+  std::string header(const std::string& name);
 
  private:
   void serve();
@@ -29,6 +31,7 @@ class LoopbackServer {
   int port_ = 0;
   std::mutex mutex_;
   std::vector<std::string> requests_;
+  std::string latest_;
   std::thread thread_;
 };
 

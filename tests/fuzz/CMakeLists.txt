@@ -1,5 +1,5 @@
 # Built on request by scripts/fuzz, which sets the sanitizers' flags for every layer.
-foreach(format any arff csv idx libsvm pairs pgm vectors vw)
+foreach(format any arff cells csv idx jsonl libsvm npz pairs pgm vectors vw)
   add_executable(fuzz_${format} parser_fuzzer.cpp)
   target_compile_definitions(fuzz_${format} PRIVATE FUZZED_FORMAT="${format}")
   target_link_libraries(fuzz_${format} PRIVATE beliefbench_data)

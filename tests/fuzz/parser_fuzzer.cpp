@@ -6,9 +6,11 @@
 #include <functional>
 
 #include "core/error.hpp"
-#include "data/features/reader.hpp"
-#include "data/features/scaling.hpp"
+#include "data/features/featurizer.hpp"
+#include "data/formats/idx.hpp"
+#include "data/formats/numbers.hpp"
 #include "data/formats/pgm.hpp"
+#include "data/formats/times.hpp"
 #include "data/streams/order.hpp"
 
 namespace beliefbench::data {
@@ -24,9 +26,8 @@ void check_rows(const RawRows& rows) {
   if (!rows.pairs.empty() || rows.features.features > 10'000) return;
   const RowList all = row_range(0, rows.size());
   FeatureRows scaled;
-  apply_scaling(
-      fit_scaling(rows.features, RowNumbers(all).first((all.size() + 1) / 2), Scale::automatic),
-      rows.features, all, scaled);
+  apply_scaling(fit_scaling(rows, RowNumbers(all).first((all.size() + 1) / 2), Scale::automatic),
+                rows.features, all, scaled);
   for (std::size_t i = 0; i < scaled.size(); ++i) {
     const Row row = scaled.row(i);
     insist(std::ranges::adjacent_find(row.indices, std::greater_equal()) == row.indices.end());
@@ -61,13 +62,45 @@ void read_files(std::string_view format, std::string_view first, std::string_vie
   reader.read_all(Input::of(first, "first"), rows);
   if (!second.empty()) reader.read_all(Input::of(second, "second"), rows);
   check_rows(rows);
-  reader.finish("data", rows);
+  const Description description = reader.finish("data", rows);
+  if (!rows.pairs.empty() || description.features > 10'000) return;
+  // What was read must be readable again by a frozen copy of the encoding.
+  const Featurizer featurizer(reader.encoding(), reader.mapping().classes.ranks(),
+                              Names(description.classes.size()),
+                              fit_scaling(rows, row_range(0, rows.size()), Scale::automatic));
+  insist(featurizer.apply(Input::of(first, "again"), options).size() > 0);
+}
+
+void read_cell(std::string_view cell) {
+  std::ignore = parse_duration(cell);
+  std::ignore = split_unit(cell);
+  std::ignore = parse_time(cell, DateOrder::month_first);
+  if (const auto number = parse_formatted(cell, ',')) std::ignore = time_of_number(*number);
+}
+
+// A zip's checksums would stop nearly every mutation, so the arrays come bare: "NAME=BYTES", with
+// a form feed between them.
+void read_arrays(std::string_view bytes) {
+  std::map<std::string, std::string> members;
+  while (!bytes.empty()) {
+    std::string_view member = take_until(bytes, '\f');
+    const std::string name(take_until(member, '='));
+    members[name + ".npy"] = member;
+  }
+  Mapping mapping;
+  RawRows rows;
+  const auto source = npz_rows(std::move(members), Input::of("", "arrays").origin(), "", mapping);
+  while (source->read(rows)) rows.features.features = mapping.features;
+  check_rows(rows);
 }
 
 void fuzz(std::string_view format, std::string_view bytes) {
+  if (format == "npz") return read_arrays(bytes);
   // A form feed separates two files: training and test rows, or images and labels.
   const std::string_view first = take_until(bytes, '\f');
-  if (format == "vectors") {
+  if (format == "cells") {
+    read_cell(first);
+  } else if (format == "vectors") {
     read_vectors(first);
   } else if (format == "idx") {
     read_images(first, bytes);

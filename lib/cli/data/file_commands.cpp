@@ -6,8 +6,10 @@
 #include "cli/data_flags.hpp"
 #include "core/atomic_file.hpp"
 #include "core/error.hpp"
+#include "data/io/notes.hpp"
 #include "data/streams/export.hpp"
 #include "report/render/escape.hpp"
+#include "report/render/table.hpp"
 
 namespace beliefbench::cli {
 namespace {
@@ -37,6 +39,26 @@ std::vector<std::string> all_notes(const data::Dataset& dataset,
   return notes;
 }
 
+std::string column_table(const std::vector<data::ColumnDescription>& columns) {
+  report::Table table{"", {"column", "name", "kind", "example", "missing", "features"}, {}, {}, 4};
+  constexpr std::size_t most_shown = 200;
+  for (const data::ColumnDescription& column : columns) {
+    // Of a very wide table, the later columns are shown only if they are more than plain numbers.
+    const auto number = static_cast<std::size_t>(&column - columns.data()) + 1;
+    if (number > most_shown && column.kind == "number" && column.missing == 0) continue;
+    table.rows.push_back({{std::to_string(number)},
+                          {column.name},
+                          {column.kind},
+                          {column.example.empty() ? "" : data::excerpt(column.example, 28)},
+                          {std::to_string(column.missing)},
+                          {std::to_string(column.features)}});
+  }
+  if (const std::size_t hidden = columns.size() - table.rows.size(); hidden > 0)
+    table.notes = {
+        fmt::format("Not shown: {} more columns of numbers, with one feature each.", hidden)};
+  return report::terminal_text({table});
+}
+
 std::string description_text(const data::Dataset& dataset, const data::StreamOptions& options) {
   const data::Description& description = dataset.description();
   std::string text = report::escape_terminal(description.name) + '\n';
@@ -50,7 +72,8 @@ std::string description_text(const data::Dataset& dataset, const data::StreamOpt
     line("class", fmt::format("{}: {} rows", name, rows));
   for (const std::string& checksum : description.sha256) line("sha256", checksum);
   for (const std::string& note : all_notes(dataset, options)) line("note", note);
-  return text;
+  for (const std::string& warning : description.warnings) line("warning", warning);
+  return description.columns.empty() ? text : text + column_table(description.columns);
 }
 
 int describe(const Arguments& arguments) {
@@ -58,7 +81,7 @@ int describe(const Arguments& arguments) {
   for (const std::string& source : arguments.list("data")) sources.push_back(source);
   if (sources.empty()) refuse("name a file or a data set to describe");
   const data::StreamOptions options = runner_options(arguments);
-  for (const std::string& source : sources) {
+  for (const std::string& source : data::expand_groups(sources)) {
     print_output(description_text(*data::load(source, load_options(arguments)), options));
   }
   return 0;
@@ -110,6 +133,8 @@ int export_stream(const Arguments& arguments) {
 
   const auto dataset = data::load(source, load);
   for (const std::string& note : all_notes(*dataset, options)) print_note(note);
+  for (const std::string& warning : dataset->description().warnings)
+    cli::print_note("warning: " + warning);
   const data::Stream stream = dataset->stream(options, seed);
   if (!test_output.empty() && stream.tests.empty())
     refuse("--test-output: this split holds out no rows");

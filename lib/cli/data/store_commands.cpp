@@ -20,7 +20,9 @@ namespace {
 using data::Manifest;
 using Manifests = std::vector<const Manifest*>;
 
-Flag names_argument() { return {"names", "NAME", "data sets, or all", data::dataset_names()}; }
+Flag names_argument() {
+  return {"names", "NAME", "data sets, groups of them, or all", data::dataset_names()};
+}
 
 Flag names_flag() { return {"data", "A,B", "the same as NAME", data::dataset_names(), false}; }
 
@@ -35,8 +37,10 @@ Manifests named_manifests(const Arguments& arguments) {
   for (const char* flag : {"names", "data"}) {
     for (const std::string& name : arguments.list(flag)) {
       if (name == "all") return every_manifest();
-      manifests.push_back(data::find_manifest(name));
-      if (manifests.back() == nullptr)
+      Manifests found = data::group_members(name);
+      if (const Manifest* manifest = data::find_manifest(name)) found = {manifest};
+      manifests.insert(manifests.end(), found.begin(), found.end());
+      if (found.empty())
         refuse("unknown data set '{}'; {}", name, suggest(name, data::dataset_names()));
     }
   }
@@ -68,10 +72,13 @@ int list(const Arguments& arguments) {
     print_output(terms(*manifest) + fmt::format("  status: {}\n", status(*manifest, store)));
   }
   if (!named.empty()) return 0;
-  report::Table table{"", {"name", "status", "content"}, {}, {}, 3};
+  report::Table table{"", {"name", "status", "group", "content"}, {}, {}, 4};
   for (const Manifest& manifest : data::catalog()) {
     const std::string caveat = manifest.non_commercial ? " (non-commercial)" : "";
-    table.rows.push_back({{manifest.name}, {status(manifest, store)}, {manifest.summary + caveat}});
+    table.rows.push_back({{manifest.name},
+                          {status(manifest, store)},
+                          {manifest.group},
+                          {manifest.summary + caveat}});
   }
   table.notes = {"Folder: " + store.folder().string(),
                  "Credit and licence: beliefbench data list NAME"};

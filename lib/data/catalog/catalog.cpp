@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "core/text.hpp"
+
 namespace beliefbench::data {
 namespace {
 
@@ -21,10 +23,26 @@ ManifestJson manifest_json(const std::string& file) {
   return base;
 }
 
+// From one string or a list of them.
+std::vector<std::string> strings(const ManifestJson& json, const char* key) {
+  if (!json.contains(key)) return {};
+  if (json[key].is_string()) return {json[key].get<std::string>()};
+  return json[key].get<std::vector<std::string>>();
+}
+
+bool is_users_file(const std::string& name) {
+  std::error_code ignored;
+  return std::filesystem::exists(name, ignored) && !std::filesystem::is_directory(name, ignored);
+}
+
 Edition read_edition(const ManifestJson& json) {
-  Edition edition{json.value("edition", ""), {}, json.value("base", "")};
+  Edition edition{json.value("edition", ""),
+                  {},
+                  json.value("base", ""),
+                  strings(json, "ignore"),
+                  strings(json, "categorical")};
   for (const ManifestJson& file : json.value("files", ManifestJson::array())) {
-    edition.files.push_back({file.at("path"), file.value("url", ""), file.value("checksum", ""),
+    edition.files.push_back({file.at("path"), strings(file, "url"), file.value("checksum", ""),
                              file.value("unpacked-checksum", ""), file.value("member", ""),
                              file.value("label", ""), file.value("embedded", false)});
   }
@@ -47,6 +65,11 @@ Manifest read_manifest(const std::filesystem::path& file) {
   manifest.format = json.value("format", "");
   manifest.label = json.value("label", "");
   manifest.positive = json.value("positive", "");
+  manifest.group = json.value("group", "");
+  manifest.ordered = json.value("ordered", false);
+  // The first release fixed its data sets' encoding, and reserved their names.
+  manifest.plain_columns = json.value("since", "") == "0.1.0";
+  manifest.yields_to_file = !manifest.plain_columns;
   if (json.contains("paper-scale")) manifest.paper_scale = scales.at(json["paper-scale"]);
   const ManifestJson settings = json.value("settings", ManifestJson::object());
   for (const auto& setting : settings.items()) manifest.settings[setting.key()] = setting.value();
@@ -78,9 +101,42 @@ const Manifest* find_manifest(std::string_view name) {
   return found != catalog().end() ? &*found : nullptr;
 }
 
+const Manifest* manifest_for(const std::string& source) {
+  const auto found = std::ranges::find_if(catalog(), [&](const Manifest& manifest) {
+    return source == manifest.name ||
+           (!manifest.group.empty() && source == manifest.group + "/" + manifest.name);
+  });
+  return found == catalog().end() || (found->yields_to_file && is_users_file(source)) ? nullptr
+                                                                                      : &*found;
+}
+
+std::vector<const Manifest*> group_members(std::string_view group) {
+  std::vector<const Manifest*> members;
+  for (const Manifest& manifest : catalog()) {
+    if (!group.empty() && manifest.group == group) members.push_back(&manifest);
+  }
+  return members;
+}
+
+std::vector<std::string> expand_groups(const std::vector<std::string>& sources) {
+  std::vector<std::string> expanded;
+  for (const std::string& source : sources) {
+    const auto members =
+        is_users_file(source) ? std::vector<const Manifest*>() : group_members(source);
+    if (members.empty()) add_once(expanded, source);
+    // A group never means a user's file, so a member that one hides is given as "group/name".
+    for (const Manifest* member : members)
+      add_once(expanded, is_users_file(member->name) ? source + "/" + member->name : member->name);
+  }
+  return expanded;
+}
+
 std::vector<std::string> dataset_names() {
   std::vector<std::string> names;
   for (const Manifest& manifest : catalog()) names.push_back(manifest.name);
+  for (const Manifest& manifest : catalog()) {
+    if (!manifest.group.empty()) add_once(names, manifest.group);
+  }
   return names;
 }
 

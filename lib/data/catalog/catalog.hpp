@@ -15,7 +15,7 @@ namespace beliefbench::data {
 
 struct ManifestFile {
   std::string path;               // Within the data folder. A folder's ends in '/'.
-  std::string url;                // Empty if there is no direct download.
+  std::vector<std::string> urls;  // Tried in turn. Empty if there is no direct download.
   std::string checksum;           // "sha256:...", of the publisher's file. Empty if none is known.
   std::string unpacked_checksum;  // For files that are often packed anew.
   std::string member;             // The file to read within a zip.
@@ -28,6 +28,8 @@ struct Edition {
   std::string name;
   std::vector<ManifestFile> files;
   std::string base;  // Another data set, whose rows this edition needs too.
+  std::vector<std::string> ignore = {};
+  std::vector<std::string> categorical = {};
 };
 
 // The first complete edition is read.
@@ -42,7 +44,11 @@ struct Manifest {
   std::string recipe;  // How the files become a stream.
   std::string format;
   std::string label;
-  std::string positive;  // The class to tell from the rest.
+  std::string positive;         // The class to tell from the rest.
+  std::string group;            // A name for this and like data sets together.
+  bool ordered = false;         // Whether its rows are played in their own order by default.
+  bool plain_columns = false;   // See LoadOptions.
+  bool yields_to_file = false;  // Whether a user's file of this name is read in its place.
   std::optional<Scale> paper_scale;
   std::map<std::string, double, std::less<>> settings;  // The recipe's numbers.
   std::map<std::string, Part, std::less<>> parts;
@@ -56,6 +62,10 @@ struct Manifest {
 // In alphabetical order.
 const std::vector<Manifest>& catalog();
 const Manifest* find_manifest(std::string_view name);
+// What a --data value names, or null if it is a path.
+const Manifest* manifest_for(const std::string& source);
+std::vector<const Manifest*> group_members(std::string_view group);
+// With the names of the groups.
 std::vector<std::string> dataset_names();
 
 // A file of datasets/. Defined in a source that the build generates.

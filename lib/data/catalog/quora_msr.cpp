@@ -39,7 +39,7 @@ class QuoraMsr {
     if (request_.options.vectors.empty()) std::ignore = request_.store.require(manifest, "vectors");
     std::vector<PairSource> sources = {read_quora(quora), read_msr(msr)};
     auto vocabulary = read_vectors(request_.options, reader_.mapping());
-    corpus_.description = reader_.finish(manifest.name, corpus_.rows);
+    corpus_.finish(manifest.name, reader_);
     return pair_dataset(std::move(corpus_), std::move(vocabulary), std::move(sources));
   }
 
@@ -47,6 +47,7 @@ class QuoraMsr {
   static LoadOptions pair_options() {
     LoadOptions options;
     options.format = "pairs";
+    options.published = options.plain_columns = true;
     return options;
   }
 
@@ -59,7 +60,7 @@ class QuoraMsr {
   // Wang's split is three files: train, dev, test. One file is split as he did it: two balanced
   // sets.
   PairSource read_quora(const Edition& edition) {
-    reader_.mapping().notes.push_back("Quora edition: " + edition.name);
+    reader_.mapping().notes.add("Quora edition: " + edition.name);
     PairSource source{"quora", read(edition.files[0]), 0, {}};
     if (edition.files.size() == 3) {
       source.test = read(edition.files[tuning_ ? 1 : 2]);
@@ -76,7 +77,7 @@ class QuoraMsr {
 
   PairSource read_msr(const Edition& edition) {
     reader_.forget_columns();
-    reader_.mapping().notes.push_back("MSR edition: " + edition.name);
+    reader_.mapping().notes.add("MSR edition: " + edition.name);
     PairSource source{"msr", read(edition.files[0]), 0, {}};
     const std::size_t size =
         std::min(request_.manifest.count("msr-dev-rows"), source.online.size() / 2);
@@ -100,11 +101,10 @@ std::shared_ptr<const Vocabulary> read_vectors(const LoadOptions& options, Mappi
   const Store store(options.data_dir);
   const Edition* glove = store.find(find_manifest("quora-msr")->parts.at("vectors"));
   if (options.vectors.empty() && glove == nullptr) {
-    mapping.notes.emplace_back(
-        "warning: all word vectors are random; give real ones with --vectors FILE");
+    mapping.notes.warn("all word vectors are random; give real ones with --vectors FILE");
     return embed(mapping.lexicon, nullptr);
   }
-  if (options.vectors.empty()) mapping.notes.push_back("word vectors: " + glove->name);
+  if (options.vectors.empty()) mapping.notes.add("word vectors: " + glove->name);
   Lines lines(options.vectors.empty()
                   ? mapping.admit(store.open(glove->files[0]), glove->files[0].member)
                   : mapping.admit(Input::open(options.vectors)),

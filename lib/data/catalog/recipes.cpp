@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "core/error.hpp"
+#include "data/features/labels.hpp"
 
 namespace beliefbench::data {
 namespace {
@@ -16,6 +17,7 @@ void keep_one_against_rest(const std::string& positive, Corpus& corpus) {
     refuse("{}: no row has the class {}", corpus.description.name, positive);
   const auto number = static_cast<int>(found - classes.begin());
   for (int& label : corpus.rows.labels) label = label == number ? 1 : 0;
+  for (int& label : corpus.class_numbers) label = label == number ? 1 : 0;
   classes = {{"rest", corpus.rows.size() - found->second}, *found};
   corpus.description.notes.back() = classes_note(corpus.description);
 }
@@ -46,8 +48,8 @@ void read_file(const Store& store, const ManifestFile& file, Reader& reader, Raw
   reader.read_all(std::move(input), rows, file.member);
   if (file.checksum.starts_with("sha256:") && file.unpacked_checksum.empty() &&
       !file.checksum.ends_with(origin->sha256.hex())) {
-    reader.mapping().notes.push_back(fmt::format(
-        "warning: {} is not the publisher's file; see beliefbench data verify", file.path));
+    reader.mapping().notes.warn(
+        fmt::format("{} is not the publisher's file; see beliefbench data verify", file.path));
   }
 }
 
@@ -56,20 +58,26 @@ Corpus read_corpus(const Request& request, const Edition& edition) {
   LoadOptions options;
   options.label = !manifest.label.empty() ? manifest.label : edition.files[0].label;
   options.format = manifest.format;
+  options.ignore = edition.ignore;
+  options.categorical = edition.categorical;
+  options.published = true;
+  options.plain_columns = manifest.plain_columns;
   Reader reader(options);
-  if (!edition.name.empty()) reader.mapping().notes.push_back("edition: " + edition.name);
+  if (!edition.name.empty()) reader.mapping().notes.add("edition: " + edition.name);
   const LoadOptions& given = request.options;
-  if (!(given.test_file + given.label + given.format).empty() || !given.ignore.empty()) {
-    reader.mapping().notes.emplace_back(
-        "warning: --test, --label, --ignore and --format apply only to files given by path");
-  }
+  if (!given.order_by.empty())
+    refuse("--order-by is for files given by path, not for the data set '{}'", manifest.name);
+  if (!(given.test_file + given.label + given.format).empty() || given.names_columns())
+    reader.mapping().notes.warn(
+        "--test, --format and the options that name columns apply only to files given by path");
   Corpus corpus;
   for (const ManifestFile& file : edition.files) {
     const bool read_with_images =
         manifest.format == "idx" && file.path.find("labels") != std::string::npos;
     if (!read_with_images) read_file(request.store, file, reader, corpus.rows);
   }
-  corpus.description = reader.finish(manifest.name, corpus.rows);
+  corpus.finish(manifest.name, reader);
+  if (manifest.ordered) corpus.usual_split = Split::none;
   if (!manifest.positive.empty()) keep_one_against_rest(manifest.positive, corpus);
   corpus.preset = request.options.preset;
   if (corpus.preset == Preset::paper) corpus.paper_scale = manifest.paper_scale;

@@ -31,18 +31,15 @@ class MushroomRewards : public TableDataset {
     const StreamShape shape{.features = description().features,
                             .classes = 2,
                             .rounds = limited(rounds_, options),
-                            .real_rewards = true};
+                            .real_rewards = true,
+                            .non_zeros = TableDataset::shape({}).non_zeros};
     check_shift(options, shape);
     return shape;
   }
 
   [[nodiscard]] Stream stream(const StreamOptions& options, std::uint64_t seed) const override {
-    Order order = corpus().division(options).order(seed);
-    RowList drawn(shape(options).rounds);
     Rng rng = stream_rng(seed, "draws");
-    for (std::uint32_t& row : drawn) row = order.online[rng.below(order.online.size())];
-    order.online = std::move(drawn);
-    Stream stream = assemble(order, options);
+    Stream stream = assemble(draw_rows(options, seed, rng), options);
     pay_for_mushrooms(stream.online, rng.fork("online"));
     for (TestSet& test : stream.tests) pay_for_mushrooms(test.examples, rng.fork("test"));
     apply_shift(options, seed, stream);
@@ -57,6 +54,19 @@ class MushroomRewards : public TableDataset {
   }
 
  private:
+  [[nodiscard]] Order order(const StreamOptions& options, std::uint64_t seed) const override {
+    Rng rng = stream_rng(seed, "draws");
+    return draw_rows(options, seed, rng);
+  }
+
+  Order draw_rows(const StreamOptions& options, std::uint64_t seed, Rng& rng) const {
+    Order rows = corpus().division(options).order(seed);
+    RowList drawn(shape(options).rounds);
+    for (std::uint32_t& row : drawn) row = rows.online[rng.below(rows.online.size())];
+    rows.online = std::move(drawn);
+    return rows;
+  }
+
   std::size_t rounds_;
 };
 
@@ -82,8 +92,11 @@ class Wheel : public Dataset {
   [[nodiscard]] const Description& description() const override { return description_; }
 
   [[nodiscard]] StreamShape shape(const StreamOptions& options) const override {
-    const StreamShape shape{
-        .features = 2, .classes = arms, .rounds = limited(rounds_, options), .real_rewards = true};
+    const StreamShape shape{.features = 2,
+                            .classes = arms,
+                            .rounds = limited(rounds_, options),
+                            .real_rewards = true,
+                            .non_zeros = 2};
     check_shift(options, shape);
     return shape;
   }

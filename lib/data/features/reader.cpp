@@ -1,125 +1,143 @@
 #include "data/features/reader.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <utility>
 
-#include "core/error.hpp"
+#include "core/archive.hpp"
 #include "core/text.hpp"
-#include "data/formats/numbers.hpp"
+#include "data/features/labels.hpp"
+#include "data/features/table_rows.hpp"
+#include "data/formats/detect.hpp"
+#include "data/formats/idx.hpp"
 #include "data/large_arrays.hpp"
 
 namespace beliefbench::data {
 namespace {
 
-// The parser behind a --format name.
-std::string_view format_family(const std::string& format) {
-  for (const std::string_view own : {"libsvm", "vw", "arff", "idx"}) {
-    if (format == own) return own;
-  }
-  return "table";
-}
-
-// Growing the arrays and making one stream each need the rows' memory again.
 void make_room(RawRows& rows, const std::string& file) {
-  static const auto memory =
-      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   const std::size_t bytes =
       8 * rows.features.values.size() + 12 * rows.size() + 256 * rows.pairs.size();
-  if (bytes > memory / 4) {
+  if (bytes > limits::bytes_in_memory()) {
     refuse(
-        "{}: its first {} rows already take {} MiB, a quarter of this machine's memory; "
-        "--split none reads a file of any size in one pass",
+        "{}: its first {} rows already take {} MiB, a quarter of the memory that this process may "
+        "use; --split none reads a file of any size in one pass",
         file, rows.size(), bytes >> 20U);
   }
   // In large steps, since untouched memory is free and copying is not.
   FeatureRows& features = rows.features;
   if (const std::size_t size = features.values.size();
       size > (1U << 19U) && size > features.values.capacity() / 4 * 3) {
-    reserve_large(features.indices, std::min(8 * size, memory / 16));
-    reserve_large(features.values, std::min(8 * size, memory / 16));
-  }
-}
-
-void check_classes(const Description& description, const std::string& file) {
-  const auto& classes = description.classes;
-  if (classes.size() < 2) {
-    refuse(
-        "{}: there is only one class, {}; two or more are needed (is the label right? See --label)",
-        file, excerpt(classes[0].first));
-  }
-  const auto fractional = std::ranges::find_if(classes, [](const auto& entry) {
-    const double value = parse_number(Categories::key(entry.first)).value_or(0);
-    return value != std::floor(value);
-  });
-  const bool too_many = classes.size() > 20 && 2 * classes.size() > description.rows;
-  if (too_many || (fractional != classes.end() && classes.size() > 10)) {
-    refuse(
-        "{}: {} different labels in {} rows, such as {}, look like measurements; classes are "
-        "needed (see --label)",
-        file, classes.size(), description.rows,
-        excerpt((too_many ? classes.begin() : fractional)->first));
+    const std::size_t room = std::min(8 * size, limits::bytes_in_memory() / 7);
+    reserve_large(features.indices, room);
+    reserve_large(features.values, room);
   }
 }
 
 }  // namespace
 
 std::vector<std::string> format_names() {
-  return {"libsvm", "csv", "tsv", "arff", "idx", "amat", "vw", "pairs"};
+  return {"libsvm", "csv",   "tsv",   "arff", "idx",     "amat",
+          "vw",     "pairs", "jsonl", "npz",  "parquet", "arrow"};
 }
 
-Reader::Reader(LoadOptions options) : options_(std::move(options)) {
+void Encoding::transfer(Archive& archive) {
+  bool has_table = table.has_value();
+  archive(family, mapping, has_table);
+  if (has_table && !table) table.emplace();
+  if (has_table) archive(*table);
+  Archive::require(has_table == (family == "table") &&
+                   (!has_table || table->fits(mapping.features)));
+}
+
+Reader::Reader(LoadOptions options, Encoding encoding)
+    : options_(std::move(options)), encoding_(std::move(encoding)) {
   const std::vector<std::string> known = format_names();
-  if (!options_.format.empty() && std::ranges::count(known, options_.format) == 0) {
+  if (!options_.format.empty() && std::ranges::count(known, options_.format) == 0)
     refuse("unknown --format '{}'; {}", options_.format, suggest(options_.format, known));
-  }
-  for (const std::string& name : options_.classes) mapping_.classes.number(name);
+  if (encoding_.family.empty()) start_classes(options_.exact_labels);
+}
+
+void Reader::start_classes(bool exact) {
+  mapping().classes = Categories(exact);
+  for (const std::string& name : options_.classes) mapping().classes.number(name);
 }
 
 void Reader::open(Input input, const std::string& member) {
-  input = mapping_.admit(std::move(input), member);
+  close_file();
   origin_ = input.origin();
   rows_in_file_ = 0;
-  std::string_view format = "idx";
-  if (options_.format == "idx" || (options_.format.empty() && looks_like_idx(input.peek(4)))) {
-    images_.emplace(std::move(input), mapping_);
+  std::string_view format = options_.format;
+  if (format == "npz" || first_zip_member(input).ends_with(".npy")) {
+    if (first_zip_member(input).empty())
+      refuse("{}: this is not an .npz file; see --format", origin_->name);
+    require_family("npz");
+    mapping().origins.push_back(origin_);
+    source_ = npz_rows(unzip_all(std::move(input)), origin_, options_.label, mapping());
+    return;
+  }
+  input = mapping().admit(std::move(input), member);
+  if (const std::string_view found = detect_binary_format(input); !found.empty()) format = found;
+  if (format == "idx") {
+    require_family(format);
+    source_ = std::make_unique<IdxReader>(std::move(input), mapping());
+  } else if (format == "parquet" || format == "arrow") {
+    open_table(columnar_records(std::move(input), options_, mapping().notes));
   } else {
-    const Lines& lines = lines_.emplace(std::move(input), mapping_.notes);
-    format = options_.format.empty() ? detect_format(lines) : format_family(options_.format);
+    open_text(std::move(input));
   }
-  if (!format_.empty() && format != format_) {
-    refuse("{}: its format is {}, but the first file's is {}; both need the same (see --format)",
-           origin_->name, format, format_);
-  }
-  format_ = format;
-  const bool names_columns =
-      !options_.label.empty() || !options_.ignore.empty() || !options_.categorical.empty();
-  if (names_columns && format != "table" && format != "arff") {
-    refuse("{}: --label, --ignore and --categorical are for tables and ARFF, but its format is {}",
-           origin_->name, format);
-  }
-  if (!lines_) return;
-  if (!parser_) parser_ = make_parser();
-  parser_->begin(*lines_);
 }
 
-std::unique_ptr<Parser> Reader::make_parser() {
-  if (format_ == "libsvm") return libsvm_parser(mapping_);
-  if (format_ == "vw") return vw_parser(mapping_);
-  if (format_ == "arff") return arff_parser(mapping_, options_);
-  return table_parser(mapping_, options_);
+void Reader::open_text(Input input) {
+  Notes& notes = mapping().notes;
+  Lines lines(std::move(input), notes, options_.encoding, sample_bytes(options_));
+  const std::string_view format =
+      options_.format.empty() ? detect_text_format(lines) : options_.format;
+  const Names known = encoding_.table ? encoding_.table->schema().names() : Names();
+  if (format == "libsvm" || format == "vw") {
+    require_family(format);
+    source_ = (format == "vw" ? vw_rows : libsvm_rows)(std::move(lines), mapping());
+  } else if (format == "arff") {
+    open_table(arff_records(std::move(lines), options_, notes));
+  } else {
+    open_table((format == "jsonl" ? jsonl_records : csv_records)(std::move(lines), options_, known,
+                                                                 notes));
+  }
+}
+
+void Reader::open_table(std::unique_ptr<Records> records) {
+  require_family("table");
+  if (!encoding_.table) {
+    Schema schema = infer_schema(*records, options_);
+    if (schema.columns[schema.label].declared) start_classes(true);
+    encoding_.table.emplace(std::move(schema), mapping(), *records);
+  }
+  source_ = table_rows(std::move(records), *encoding_.table, mapping());
+}
+
+void Reader::require_family(std::string_view family) {
+  if (!encoding_.family.empty() && family != encoding_.family) {
+    refuse("{}: its format is {}, but the first file's is {}; both need the same (see --format)",
+           origin_->name, family, encoding_.family);
+  }
+  encoding_.family = family;
+  if (family != "table" &&
+      (options_.names_columns() || (family != "npz" && !options_.label.empty()))) {
+    refuse(
+        "{}: --label, --ignore and the other options that name columns are for tables, but its "
+        "format is {}",
+        origin_->name, family);
+  }
 }
 
 bool Reader::read(RawRows& rows, std::size_t size) {
+  if (encoding_.table && rows_in_file_ == 0) rows.prescaled = encoding_.table->prescaled();
   bool more = true;
   while (more && rows.size() < size) {
-    more = lines_ ? parser_->read(*lines_, rows) : images_ && images_->read(rows);
+    more = source_->read(rows);
     if (more && ++rows_in_file_ % 256 == 0) make_room(rows, origin_->name);
   }
-  rows.features.features = mapping_.features;
+  rows.features.features = mapping().features;
   if (rows_in_file_ == 0) refuse("{}: it holds no labelled rows", origin_->name);
   return more;
 }
@@ -129,52 +147,62 @@ void Reader::read_all(Input input, RawRows& rows, const std::string& member) {
   read(rows);
 }
 
+void Reader::close_file() {
+  if (source_) source_->finish();
+  source_.reset();
+}
+
 void Reader::forget_columns() {
-  if (parser_) parser_->finish();
-  parser_.reset();
+  close_file();
+  if (encoding_.table) encoding_.table->add_notes(options_, mapping().notes);
+  encoding_.table.reset();
 }
 
 Description Reader::finish(std::string name, std::span<const std::size_t> counts) {
-  forget_columns();
-  mapping_.lexicon.add_notes(mapping_.notes);
+  close_file();
+  Mapping& found = mapping();
   Description description;
+  std::string labels = "the labels";
+  if (const auto& table = encoding_.table) {
+    const Schema& schema = table->schema();
+    const std::string& column = schema.columns[schema.label].name;
+    labels += " in " + schema.title(schema.label);
+    if (schema.label_guessed)
+      description.guessed_label = column.empty() ? schema.title(schema.label) : column;
+    description.columns = table->describe();
+    table->add_notes(options_, found.notes);
+  }
+  found.lexicon.add_notes(found.notes);
   description.name = std::move(name);
   description.rows = std::accumulate(counts.begin(), counts.end(), std::size_t{0});
-  description.features = mapping_.features;
-  const std::vector<int> ranks = mapping_.classes.ranks();
+  description.features = found.features;
+  const std::vector<int> ranks = found.classes.ranks();
   description.classes.resize(ranks.size());
-  for (std::size_t i = 0; i < ranks.size(); ++i) {
-    description.classes[static_cast<std::size_t>(ranks[i])] = {mapping_.classes.names()[i],
-                                                               counts[i]};
-  }
-  const std::string& file = mapping_.origins.front()->name;
-  check_classes(description, file);
-  if (mapping_.features == 0 && !mapping_.sentence_pairs)
-    refuse("{}: its rows have no features", file);
-  if (!mapping_.classes.merges().empty())
-    mapping_.notes.push_back("labels: read " + brief_list(mapping_.classes.merges()));
-  for (const auto& origin : mapping_.origins) description.sha256.push_back(origin->sha256.hex());
-  description.notes = mapping_.notes;
+  for (std::size_t i = 0; i < ranks.size(); ++i)
+    description.classes[static_cast<std::size_t>(ranks[i])] = {found.classes.names()[i], counts[i]};
+  const std::string& file = found.origins.front()->name;
+  require_classes(description, file, labels);
+  if (found.features == 0 && !found.sentence_pairs) refuse("{}: its rows have no features", file);
+  for (const auto& origin : found.origins) description.sha256.push_back(origin->sha256.hex());
+  description.notes = found.notes.plain;
+  // A warning is shown after the data set's name, so that of its first file would be a repeat.
+  const std::string prefix = found.origins.front()->short_name() + ": ";
+  for (const std::string& warning : found.notes.warnings)
+    description.warnings.push_back(warning.substr(warning.starts_with(prefix) ? prefix.size() : 0));
+  describe_merges(found.classes, description);
+  if (!options_.published) warn_of_odd_classes(description, labels);
   description.notes.push_back(classes_note(description));
   return description;
 }
 
 Description Reader::finish(std::string name, RawRows& rows) {
-  const std::vector<int> ranks = mapping_.classes.ranks();
+  const std::vector<int> ranks = mapping().classes.ranks();
   std::vector<std::size_t> counts(ranks.size());
   for (int& label : rows.labels) {
     ++counts[static_cast<std::size_t>(label)];
     label = ranks[static_cast<std::size_t>(label)];
   }
   return finish(std::move(name), counts);
-}
-
-std::string classes_note(const Description& description) {
-  std::vector<std::string> names;
-  for (const auto& entry : description.classes) names.push_back(excerpt(entry.first));
-  if (names.size() == 2)
-    return fmt::format("classes: {} is negative, {} is positive", names[0], names[1]);
-  return fmt::format("{} classes, in this order: {}", names.size(), brief_list(names));
 }
 
 }  // namespace beliefbench::data

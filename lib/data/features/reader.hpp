@@ -1,3 +1,4 @@
+// Files of any format to unscaled rows.
 #pragma once
 
 #include <limits>
@@ -5,15 +6,23 @@
 #include <optional>
 #include <string>
 
-#include "data/formats/idx.hpp"
-#include "data/formats/parser.hpp"
+#include "data/features/table_encoder.hpp"
 
 namespace beliefbench::data {
 
-// Reads labelled files of any one format, in turn, under one mapping of labels and features.
+// All that reading has learnt of how a data set's text becomes numbers.
+struct Encoding {
+  std::string family;  // A format's name, or "table" for all that hold tables.
+  Mapping mapping;
+  std::optional<TableEncoder> table;
+
+  void transfer(Archive& archive);
+};
+
+// Reads files of one family in turn, under one encoding.
 class Reader {
  public:
-  explicit Reader(LoadOptions options);
+  explicit Reader(LoadOptions options, Encoding encoding = {});
   Reader(const Reader&) = delete;
   Reader& operator=(const Reader&) = delete;
   ~Reader() = default;
@@ -24,32 +33,31 @@ class Reader {
   // of mapping().classes.
   bool read(RawRows& rows, std::size_t size = std::numeric_limits<std::size_t>::max());
   void read_all(Input input, RawRows& rows, const std::string& member = {});
-  // The next file has a layout of its own.
+  // The next file has a schema of its own.
   void forget_columns();
 
   // After the last file: completes the notes, checks the classes and describes the data.
-  // `counts` has the rows of each of mapping().classes.
+  // `counts` has the rows of each of mapping().classes. The last note is classes_note().
   Description finish(std::string name, std::span<const std::size_t> counts);
   // Also renumbers the labels in the order of the description's classes.
   Description finish(std::string name, RawRows& rows);
 
   [[nodiscard]] const LoadOptions& options() const { return options_; }
-  Mapping& mapping() { return mapping_; }
+  Encoding& encoding() { return encoding_; }
+  Mapping& mapping() { return encoding_.mapping; }
 
  private:
-  std::unique_ptr<Parser> make_parser();
+  void open_text(Input input);
+  void open_table(std::unique_ptr<Records> records);
+  void require_family(std::string_view family);
+  void start_classes(bool exact);
+  void close_file();
 
   LoadOptions options_;
-  Mapping mapping_;
-  std::string_view format_;
-  std::unique_ptr<Parser> parser_;
-  std::optional<Lines> lines_;
-  std::optional<IdxReader> images_;
+  Encoding encoding_;
+  std::unique_ptr<RowSource> source_;
   std::shared_ptr<Origin> origin_;
   std::size_t rows_in_file_ = 0;
 };
-
-// Says which label is which class. It is the last note of Reader::finish().
-std::string classes_note(const Description& description);
 
 }  // namespace beliefbench::data

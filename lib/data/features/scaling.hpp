@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "data/dataset.hpp"
+#include "data/formats/mapping.hpp"
 
 namespace beliefbench::data {
 
@@ -17,6 +17,8 @@ struct ColumnMap {
   float centre = 0;
   float gain = 1;
   float fill = 0;
+
+  void transfer(Archive& archive);
 };
 
 struct Scaling {
@@ -24,8 +26,11 @@ struct Scaling {
   ColumnMap unseen;                // For the rest. It keeps 0 at 0.
   // The columns whose zeros move, ascending, then the largest number, which ends every merge.
   std::vector<std::uint32_t> centred;
-  bool squash = false;  // Whether outliers are then drawn into (-5, 5).
-  bool dense = false;   // Whether nearly every result is non-zero.
+  bool squash = false;   // Whether outliers are then drawn into (-5, 5).
+  bool dense = false;    // Whether nearly every result is non-zero.
+  double non_zeros = 0;  // The mean number of values that a fitted row stores once scaled.
+
+  void transfer(Archive& archive);
 };
 
 // Scale::automatic looks at the values:
@@ -34,7 +39,8 @@ struct Scaling {
 //  - Otherwise a column of 0 and 1 stays, a mostly non-zero one is centred on its median and
 //    divided by its interquartile range, and a mostly zero one is divided by a high quantile of
 //    its magnitudes, so that it stays sparse.
-Scaling fit_scaling(const FeatureRows& raw, RowNumbers rows, Scale scale);
+// Under any Scale, the prescaled features stay as they are.
+Scaling fit_scaling(const RawRows& raw, RowNumbers rows, Scale scale);
 
 // Replaces `out` with these rows, scaled. It keeps its memory.
 void apply_scaling(const Scaling& scaling, const FeatureRows& raw, RowNumbers rows,

@@ -3,6 +3,7 @@
 #include <limits>
 #include <utility>
 
+#include "core/archive.hpp"
 #include "data/features/scaling.hpp"
 
 namespace beliefbench::data {
@@ -42,10 +43,19 @@ float quantile(std::span<float> values, double share) {
 
 float gain_for(double unit) { return unit > 1e-30 ? static_cast<float>(1 / unit) : 1; }
 
+void list_centred(Scaling& scaling) {
+  scaling.centred.clear();
+  for (std::uint32_t i = 0; i < scaling.columns.size(); ++i) {
+    if (scaling.columns[i].centre != 0) scaling.centred.push_back(i);
+  }
+  scaling.centred.push_back(std::numeric_limits<std::uint32_t>::max());
+}
+
 class ScaleFitter {
  public:
-  ScaleFitter(const FeatureRows& raw, RowNumbers rows) : raw_(raw), rows_(rows) {
-    for_each_value(raw, rows, [&](std::uint32_t column, float value) {
+  ScaleFitter(const RawRows& raw, RowNumbers rows)
+      : raw_(raw.features), prescaled_(raw.prescaled), rows_(rows) {
+    for_each_value(raw_, rows, [&](std::uint32_t column, float value) {
       if (column >= summaries_.size()) summaries_.resize(column + 1);
       ColumnSummary& summary = summaries_[column];
       if (std::isnan(value)) {
@@ -58,6 +68,12 @@ class ScaleFitter {
       summary.sum += value;
       summary.squares += double{value} * value;
     });
+    // Prescaled features count as absent, so that they have no say in the others' scaling.
+    for (const auto& [first, end] : prescaled_) {
+      summaries_.resize(std::max<std::size_t>(summaries_.size(), end));
+      for (std::size_t i = first; i < end; ++i)
+        prescaled_values_ += std::exchange(summaries_[i], {}).nonzero;
+    }
     scaling_.columns.resize(summaries_.size());
     for (const ColumnSummary& summary : summaries_)
       largest_ = std::max(largest_, summary.magnitude());
@@ -77,12 +93,12 @@ class ScaleFitter {
       for (std::size_t i = 0; i < summaries_.size(); ++i)
         scale == Scale::unit ? fit_unit(i) : fit_standard(i);
     }
-    for (std::uint32_t i = 0; i < summaries_.size(); ++i) {
-      if (scaling_.columns[i].centre != 0) scaling_.centred.push_back(i);
-    }
-    scaling_.centred.push_back(std::numeric_limits<std::uint32_t>::max());
+    for (const auto& [first, end] : prescaled_)
+      std::fill(scaling_.columns.begin() + first, scaling_.columns.begin() + end, ColumnMap());
+    list_centred(scaling_);
     scaling_.squash = scale == Scale::automatic;
     scaling_.dense = density() >= dense_share;
+    scaling_.non_zeros = (scaling_.dense ? 1 : density()) * static_cast<double>(summaries_.size());
     return std::move(scaling_);
   }
 
@@ -96,7 +112,7 @@ class ScaleFitter {
 
   // The share of non-zero results under the maps so far.
   [[nodiscard]] double density() const {
-    std::size_t nonzero = 0;
+    std::size_t nonzero = prescaled_values_;
     for (std::size_t i = 0; i < summaries_.size(); ++i) {
       nonzero += scaling_.columns[i].centre != 0 ? rows_.size() : summaries_[i].nonzero;
     }
@@ -213,12 +229,14 @@ class ScaleFitter {
       ends_.push_back(std::exchange(total, total + summary.nonzero));
     by_column_.resize(total);
     for_each_value(raw_, rows_, [&](std::uint32_t column, float value) {
-      if (!std::isnan(value)) by_column_[ends_[column]++] = value;
+      if (!std::isnan(value) && summaries_[column].nonzero > 0) by_column_[ends_[column]++] = value;
     });
   }
 
   const FeatureRows& raw_;
+  const std::vector<FeatureRange>& prescaled_;
   RowNumbers rows_;
+  std::size_t prescaled_values_ = 0;
   std::vector<ColumnSummary> summaries_;
   float largest_ = 0;
   std::vector<float> by_column_;
@@ -229,7 +247,17 @@ class ScaleFitter {
 
 }  // namespace
 
-Scaling fit_scaling(const FeatureRows& raw, RowNumbers rows, Scale scale) {
+void ColumnMap::transfer(Archive& archive) {
+  archive(centre, gain, fill);
+  Archive::require(std::isfinite(centre) && std::isfinite(gain) && std::isfinite(fill));
+}
+
+void Scaling::transfer(Archive& archive) {
+  archive(columns, unseen, squash, dense);
+  if (archive.loading()) list_centred(*this);
+}
+
+Scaling fit_scaling(const RawRows& raw, RowNumbers rows, Scale scale) {
   return ScaleFitter(raw, rows).fit(scale);
 }
 

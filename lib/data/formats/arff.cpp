@@ -3,12 +3,12 @@
 #include <charconv>
 #include <deque>
 #include <set>
+#include <utility>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
-#include "data/formats/columns.hpp"
 #include "data/formats/numbers.hpp"
-#include "data/io/encoding.hpp"
+#include "data/formats/records.hpp"
+#include "data/io/unicode.hpp"
 #include "data/limits.hpp"
 
 namespace beliefbench::data {
@@ -17,17 +17,24 @@ namespace {
 // Reads the values of one line.
 class ArffScanner {
  public:
-  ArffScanner(std::string_view line, const Lines& lines) : rest_(trim(line)), lines_(lines) {}
+  explicit ArffScanner(const Lines& lines) : lines_(lines) {}
+
+  void start(std::string_view line) {
+    rest_ = trim(line);
+    unquoted_.clear();
+  }
 
   [[nodiscard]] bool at_end() const { return rest_.empty() || rest_[0] == '%'; }
 
+  [[nodiscard]] bool at(char mark) const { return rest_.starts_with(mark); }
+
   bool take(char mark) {
-    if (!rest_.starts_with(mark)) return false;
+    if (!at(mark)) return false;
     rest_ = trim(rest_.substr(1));
     return true;
   }
 
-  // A quoted value, or the text up to one of `stops`. Valid while this scanner is.
+  // A quoted value, or the text up to one of `stops`. Valid until the next start().
   std::string_view value(std::string_view stops) {
     if (rest_.starts_with('\'') || rest_.starts_with('"')) return quoted();
     const std::string_view text = rest_.substr(0, rest_.find_first_of(stops));
@@ -59,176 +66,180 @@ class ArffScanner {
 };
 
 struct Attribute {
-  Column column;
+  Field field;
   std::set<std::string, std::less<>> declared;  // Empty unless it is nominal.
   std::string absent = "0";                     // What a sparse row leaves out.
 };
 
-Attribute read_attribute(ArffScanner& scanner, const Lines& lines) {
+// `stops` end a declared value.
+Attribute read_attribute(ArffScanner& scanner, std::string_view stops, const Lines& lines) {
   Attribute attribute;
-  attribute.column = {std::string(scanner.value(" \t{")), Column::Role::category};
+  attribute.field = {std::string(scanner.value(" \t{")), Field::Type::string};
   if (scanner.take('{')) {
     do {
-      const std::string_view value = scanner.value(",}");
+      const std::string_view value = scanner.value(stops);
       if (attribute.declared.empty()) attribute.absent = value;
       attribute.declared.emplace(value);
-    } while (scanner.take(','));
+    } while (scanner.take(',') || !(scanner.at_end() || scanner.at('}')));
     scanner.expect(scanner.take('}'), "a comma or '}'");
+    attribute.field.type = Field::Type::nominal;
     return attribute;
   }
   const std::string_view type = scanner.value(" \t%");
   const std::string lower = lower_case(type);
   if (lower == "numeric" || lower == "real" || lower == "integer") {
-    attribute.column.role = Column::Role::number;
+    attribute.field.type = Field::Type::numeric;
   } else if (lower != "string" && lower != "date") {
     lines.fail(type, "is not a type that can be read; use numeric, string, date or {values}");
   }
   return attribute;
 }
 
-class ArffParser : public Parser {
+class ArffRecords : public Records {
  public:
-  ArffParser(Mapping& mapping, LoadOptions options)
-      : mapping_(mapping), options_(std::move(options)) {}
-
-  void begin(Lines& lines) override {
-    read_header(lines);
-    lines.note(fmt::format("ARFF with {} attributes", attributes_.size()));
-    Columns columns;
-    for (const Attribute& attribute : attributes_) columns.push_back(attribute.column);
-    if (encoder_) {
-      if (std::ranges::equal(columns, encoder_->columns(), {}, &Column::name, &Column::name))
-        return;
-      lines.fail("the attributes above differ from the first file's; declare the same ones");
+  ArffRecords(Lines lines, const LoadOptions& options, Notes& notes)
+      : Records(lines.origin_handle(), notes), lines_(std::move(lines)), scanner_(lines_) {
+    read_header();
+    note(fmt::format("ARFF with {} attributes", attributes_.size()));
+    for (const Attribute& attribute : attributes_) {
+      if (!attribute.declared.empty()) nominal_.push_back(cells_.size());
+      head_.fields.push_back(attribute.field);
+      cells_.emplace_back(attribute.absent);
     }
-    override_roles(columns, options_, lines.origin().name);
-    const std::optional<std::size_t> named = named_label(columns, options_, lines);
-    std::size_t label = named.value_or(columns.size() - 1);
-    while (label > 0 && columns[label].role == Column::Role::ignored) --label;
-    if (!named) lines.note("the label is " + column_title(columns, label) + ", the last attribute");
-    columns[label].role = Column::Role::label;
-    encoder_.emplace(std::move(columns), '.', mapping_, lines);
+    // Declared types leave less to guess, so fewer rows will do.
+    const bool has_strings =
+        std::ranges::count(head_.fields, Field::Type::string, &Field::type) > 0;
+    take_sample(1 + sample_records(options, cells_.size()) / (has_strings ? 1 : 5));
   }
 
-  bool read(Lines& lines, RawRows& rows) override {
-    for (std::string_view line; lines.next(line);) {
-      ArffScanner scanner(line, lines);
-      if (scanner.at_end()) continue;
-      reset_cells();
-      scanner.take('{') ? read_sparse(scanner, lines) : read_dense(scanner, lines);
-      scanner.expect(scanner.at_end(), "the end of the row");
-      check_declared(lines);
-      if (encoder_->encode(cells_, visited_, lines, rows)) return true;
+  bool next(Record& record) override {
+    for (std::string_view text; lines_.next(text);) {
+      if (!split(text)) continue;
+      check_declared();
+      record = {cells_, sparse_, given_};
+      return true;
     }
     return false;
   }
 
-  void finish() override { encoder_->finish(); }
+  [[nodiscard]] std::size_t line() const override { return lines_.number(); }
 
  private:
-  void read_header(Lines& lines) {
-    attributes_.clear();
-    cells_.clear();
-    for (std::string_view line; lines.next(line);) {
-      ArffScanner scanner(line, lines);
-      if (scanner.at_end()) continue;
-      const std::string_view word = scanner.value(" \t%");
+  void read_header() {
+    for (std::string_view text; lines_.next(text);) {
+      scanner_.start(text);
+      if (scanner_.at_end()) continue;
+      const std::string_view word = scanner_.value(" \t%");
       const std::string keyword = lower_case(word);
       if (keyword == "@data" && attributes_.size() >= 2) return;
-      if (keyword == "@data") lines.fail("@data needs at least two attributes above it");
+      if (keyword == "@data") fail("@data needs at least two attributes above it");
       if (keyword == "@attribute") {
-        if (attributes_.size() == limits::columns) {
-          lines.fail(fmt::format("more attributes than the limit of {}", limits::columns));
-        }
-        attributes_.push_back(read_attribute(scanner, lines));
+        if (attributes_.size() == limits::columns)
+          fail(fmt::format("more attributes than the limit of {}", limits::columns));
+        const bool commas = text.find(',') != std::string_view::npos;
+        attributes_.push_back(read_attribute(scanner_, commas ? ",}" : " \t}", lines_));
       } else if (keyword != "@relation") {
-        lines.fail(word, "stands where @relation, @attribute or @data should; correct it");
+        lines_.fail(word, "stands where @relation, @attribute or @data should; correct it");
       }
     }
-    lines.fail("the header ends without @data: is the file cut off?");
+    fail("the header ends without @data: is the file cut off?");
   }
 
-  // To the values of an empty sparse row, in time that does not grow with the numeric attributes.
-  void reset_cells() {
-    if (cells_.empty()) {
-      for (const Attribute& attribute : attributes_) cells_.emplace_back(attribute.absent);
-      visited_.clear();
-      for (std::size_t i = 0; i < cells_.size(); ++i) {
-        if (!is_plain_number(i)) visited_.push_back(i);
+  void take_sample(std::size_t most) {
+    std::string_view text = lines_.sample();
+    try {
+      for (std::size_t number = line() + 1; !text.empty() && head_.sample.size() < most; ++number) {
+        if (split(take_until(text, '\n')))
+          head_.sample.push_back({number, {cells_.begin(), cells_.end()}});
       }
-      always_visited_ = visited_.size();
+    } catch (const InputError&) {
+      return;  // next() meets the same fault, and knows its line.
     }
-    for (const std::size_t i : visited_) cells_[i] = attributes_[i].absent;
-    visited_.resize(always_visited_);
+    head_.whole = text.empty() && lines_.sample_is_whole();
   }
 
-  [[nodiscard]] bool is_plain_number(std::size_t column) const {
-    return encoder_->columns()[column].role == Column::Role::number &&
-           attributes_[column].declared.empty();
+  // False if the line holds no row. A sparse row takes time for its own values only.
+  bool split(std::string_view text) {
+    scanner_.start(text);
+    if (scanner_.at_end()) return false;
+    if (scanner_.take('{')) {
+      read_sparse();
+    } else {
+      read_dense(text);
+    }
+    scanner_.expect(scanner_.at_end(), "the end of the row");
+    return true;
   }
 
-  void set_cell(std::size_t column, std::string_view value) {
-    cells_[column] = value;
-    if (is_plain_number(column)) visited_.push_back(column);
+  // Blanks separate values only where commas give too few, as they may also be part of a value.
+  void read_dense(std::string_view text) {
+    sparse_ = false;
+    const std::size_t count = read_values(",\t%");
+    if (count == cells_.size()) return;
+    scanner_.start(text);
+    if (count < cells_.size() && read_values(", \t%") == cells_.size()) return;
+    fail(fmt::format("the row that starts with {} has {} values for {} attributes; correct it",
+                     excerpt(trim(text), 20), count, cells_.size()));
   }
 
-  void read_dense(ArffScanner& scanner, const Lines& lines) {
+  std::size_t read_values(std::string_view stops) {
     std::size_t count = 0;
-    do {
-      const std::string_view value = scanner.value(",\t%");
-      if (count < cells_.size()) set_cell(count, value);
-      ++count;
-    } while (scanner.take(',') || !scanner.at_end());
-    if (count != cells_.size()) {
-      lines.fail(
-          fmt::format("the row that starts with {} has {} values for {} attributes; correct it",
-                      excerpt(cells_[0]), count, cells_.size()));
+    for (bool more = true; more; ++count) {
+      const std::string_view value = scanner_.value(stops);
+      if (count < cells_.size()) cells_[count] = value;
+      // A comma may follow the last value.
+      more = (scanner_.take(',') && count + 1 < cells_.size()) || !scanner_.at_end();
     }
+    return count;
   }
 
-  void read_sparse(ArffScanner& scanner, const Lines& lines) {
-    if (scanner.take('}')) return;
-    do {
-      const std::string_view text = scanner.value(" \t,}");
+  void read_sparse() {
+    if (!std::exchange(sparse_, true)) {
+      for (std::size_t i = 0; i < cells_.size(); ++i) cells_[i] = attributes_[i].absent;
+    }
+    for (const std::size_t i : given_) cells_[i] = attributes_[i].absent;
+    given_.clear();
+    while (!scanner_.take('}')) {
+      const std::string_view text = scanner_.value(" \t,}");
       std::size_t index = cells_.size();
       if (std::ranges::all_of(text, is_digit))
         std::from_chars(text.data(), text.data() + text.size(), index);
-      if (index >= cells_.size()) {
-        lines.fail(text, fmt::format("is not an attribute's index, 0 to {}; correct it",
-                                     cells_.size() - 1));
-      }
+      if (index >= cells_.size())
+        lines_.fail(text, fmt::format("is not an attribute's index, 0 to {}; correct it",
+                                      cells_.size() - 1));
       if (cells_[index].data() != attributes_[index].absent.data())
-        lines.fail(text, "repeats an index; keep one value");
-      set_cell(index, scanner.value(",}"));
-    } while (scanner.take(','));
-    scanner.expect(scanner.take('}'), "a comma or '}'");
-  }
-
-  void check_declared(const Lines& lines) const {
-    for (const std::size_t i : visited_) {
-      const auto& declared = attributes_[i].declared;
-      if (declared.empty() || cells_[i] == "?" || declared.contains(cells_[i])) continue;
-      const std::vector<std::string> values(declared.begin(), declared.end());
-      refuse(
-          "{}, line {}, {}: {} is not among the declared values {{{}}}; correct it or declare it",
-          lines.origin().name, lines.number(), column_title(encoder_->columns(), i),
-          excerpt(cells_[i]), brief_list(values));
+        lines_.fail(text, "repeats an index; keep one value");
+      given_.push_back(index);
+      cells_[index] = scanner_.value(",}");
+      scanner_.expect(scanner_.take(',') || scanner_.at('}'), "a comma or '}'");
     }
   }
 
-  Mapping& mapping_;
-  LoadOptions options_;
+  void check_declared() const {
+    for (const std::size_t i : nominal_) {
+      const auto& declared = attributes_[i].declared;
+      if (cells_[i] == "?" || declared.contains(cells_[i])) continue;
+      Names values;
+      for (const std::string& value : declared) values.push_back(excerpt(value));
+      refuse("{}, column {} ({}): {} is not among the declared values {}; correct it or declare it",
+             place(line()), i + 1, excerpt(head_.fields[i].name), excerpt(cells_[i]),
+             brief_list(values));
+    }
+  }
+
+  Lines lines_;
+  ArffScanner scanner_;
   std::vector<Attribute> attributes_;
-  std::optional<RowEncoder> encoder_;
+  std::vector<std::size_t> nominal_;
   Cells cells_;
-  std::vector<std::size_t> visited_;  // The columns that are not plain numbers, then those set.
-  std::size_t always_visited_ = 0;
+  bool sparse_ = true;  // Whether only the cells in given_ differ from an empty sparse row's.
+  std::vector<std::size_t> given_;
 };
 
 }  // namespace
 
-std::unique_ptr<Parser> arff_parser(Mapping& mapping, const LoadOptions& options) {
-  return std::make_unique<ArffParser>(mapping, options);
+std::unique_ptr<Records> arff_records(Lines lines, const LoadOptions& options, Notes& notes) {
+  return std::make_unique<ArffRecords>(std::move(lines), options, notes);
 }
 
 }  // namespace beliefbench::data

@@ -8,9 +8,10 @@
 #include <limits>
 #include <tuple>
 
+#include "core/archive.hpp"
 #include "data/formats/numbers.hpp"
-#include "data/io/encoding.hpp"
 #include "data/io/lines.hpp"
+#include "data/io/unicode.hpp"
 
 namespace beliefbench::data {
 
@@ -21,6 +22,23 @@ bool is_missing(std::string_view cell) {
   return std::ranges::find(marks, lower_case(cell)) != marks.end();
 }
 
+bool is_missing_number(std::string_view cell) {
+  static constexpr auto marks = std::to_array<std::string_view>(
+      {"none",   "nil",     "nat",     "unknown", "missing", "undefined", "not available",
+       "n.a.",   "n.a",     "n.d.",    "n/d",     "(null)",  "(none)",    "(blank)",
+       "<null>", "#value!", "#div/0!", "#null!",  "#num!",   "#ref!",     "#name?",
+       "#na",    "-",       "--",      "---",     "\u2013",  "\u2014",    ".",
+       "..",     "...",     "??"});
+  if (cell.size() > 13 || (!cell.empty() && is_digit(cell.back()) && is_digit(cell[0])))
+    return false;
+  return is_missing(cell) || std::ranges::find(marks, lower_case(cell)) != marks.end();
+}
+
+bool is_boolean(std::string_view cell) {
+  const std::string lower = lower_case(cell);
+  return lower == "true" || lower == "false";
+}
+
 std::string Categories::key(std::string_view spelling) {
   std::optional<double> value = parse_number(spelling);
   if (!value && spelling.find(',') != std::string_view::npos)
@@ -28,37 +46,66 @@ std::string Categories::key(std::string_view spelling) {
   // Longer integers are identifiers that a double would merge.
   if (value && std::abs(*value) < 1e15) return fmt::format("{}", *value + 0.0);
   if (spelling.size() > 1 && spelling.ends_with('.')) spelling.remove_suffix(1);
-  std::string key = lower_case(spelling);
-  constexpr std::string_view unbreakable_space = "\u00a0";
-  for (std::size_t at = 0; (at = key.find(unbreakable_space, at)) != std::string::npos;)
-    key.replace(at, unbreakable_space.size(), " ");
-  return std::string(trim(key));
+  return std::string(trim(lower_case(composed(spelling))));
+}
+
+std::optional<std::uint32_t> Categories::find_key(const std::string& key) const {
+  static const TextMap<std::string> twins = {
+      {"true", "1"}, {"1", "true"}, {"false", "0"}, {"0", "false"}};
+  auto known = by_key_.find(key);
+  if (const auto twin = twins.find(key); known == by_key_.end() && twin != twins.end())
+    known = by_key_.find(twin->second);
+  if (known == by_key_.end()) return std::nullopt;
+  return known->second;
+}
+
+std::optional<std::uint32_t> Categories::find(std::string_view spelling) const {
+  if (const auto known = by_spelling_.find(spelling); known != by_spelling_.end())
+    return known->second;
+  return exact_ ? std::nullopt : find_key(key(spelling));
 }
 
 std::uint32_t Categories::number(std::string_view spelling) {
   if (const auto known = by_spelling_.find(spelling); known != by_spelling_.end())
     return known->second;
-  const auto [entry, fresh] =
-      by_key_.try_emplace(key(spelling), static_cast<std::uint32_t>(size()));
-  if (fresh) names_.emplace_back(spelling);
-  if (!fresh && merges_.size() < 5) {
-    merges_.push_back(excerpt(spelling) + " as " + excerpt(names_[entry->second]));
-  }
-  by_spelling_.emplace(spelling, entry->second);
-  return entry->second;
+  std::string shared = exact_ ? "" : key(spelling);
+  const std::optional<std::uint32_t> merged = exact_ ? std::nullopt : find_key(shared);
+  const std::uint32_t number = merged.value_or(size());
+  if (!merged) names_.emplace_back(spelling);
+  if (merged && merges_.size() < 10) merges_.emplace_back(spelling, names_[number]);
+  if (!exact_) by_key_.emplace(std::move(shared), number);
+  by_spelling_.emplace(spelling, number);
+  return number;
 }
 
 std::vector<int> Categories::ranks() const {
-  std::vector<std::tuple<double, std::string, std::size_t>> order;
-  for (const auto& [text, number] : by_key_) {
+  const bool has_digits = by_key_.contains("0") || by_key_.contains("1");
+  std::vector<std::tuple<double, std::string, std::string_view, std::size_t>> order;
+  for (const std::string& name : names_) {
+    std::string text = key(name);
+    if (has_digits && is_boolean(text)) text = text == "true" ? "1" : "0";
     const std::optional<double> value = parse_number(text);
     const bool numeric = value && std::isfinite(*value);
-    order.emplace_back(numeric ? *value : std::numeric_limits<double>::infinity(), text, number);
+    order.emplace_back(numeric ? *value : std::numeric_limits<double>::infinity(), text, name,
+                       order.size());
   }
   std::ranges::sort(order);
   std::vector<int> ranks(order.size());
-  for (std::size_t i = 0; i < order.size(); ++i) ranks[std::get<2>(order[i])] = static_cast<int>(i);
+  for (std::size_t i = 0; i < order.size(); ++i) ranks[std::get<3>(order[i])] = static_cast<int>(i);
   return ranks;
+}
+
+void Categories::transfer(Archive& archive) {
+  std::vector<std::string> names = names_;
+  archive(exact_, names);
+  if (!archive.loading()) return;
+  *this = Categories(exact_);
+  for (const std::string& name : names) number(name);
+  Archive::require(size() == names.size());
+}
+
+std::string describe(const Categories::Merge& merge) {
+  return excerpt(merge.first) + " as " + excerpt(merge.second);
 }
 
 }  // namespace beliefbench::data

@@ -150,16 +150,18 @@ void IdxReader::check() {
            mapping_.features);
   }
   mapping_.features = images_.item_size();
-  mapping_.notes.push_back(fmt::format("{}: IDX, with the labels of {}",
-                                       images_.origin().short_name(),
-                                       labels_.origin().short_name()));
+  mapping_.notes.add(fmt::format("{}: IDX, with the labels of {}", images_.origin().short_name(),
+                                 labels_.origin().short_name()));
 }
 
 bool IdxReader::read(RawRows& rows) {
   const std::span<const float> pixels = images_.next();
   const std::span<const float> label = labels_.next();
   if (pixels.empty()) return false;
-  rows.labels.push_back(static_cast<int>(mapping_.classes.number(fmt::format("{}", label[0]))));
+  const std::string name = fmt::format("{}", label[0]);
+  Categories& classes = mapping_.classes;
+  rows.labels.push_back(static_cast<int>(mapping_.frozen ? classes.find(name).value_or(no_label)
+                                                         : classes.number(name)));
   if (mapping_.classes.size() > limits::classes) {
     refuse("{}: more classes than the limit of {}", labels_.origin().name, limits::classes);
   }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "data/formats/parser.hpp"
+#include "data/formats/mapping.hpp"
 
 namespace beliefbench::data {
 
@@ -30,14 +30,13 @@ class IdxArray {
   std::vector<float> values_;
 };
 
-class IdxReader {
+class IdxReader : public RowSource {
  public:
   // `input` is either file. The other lies beside it, named as MNIST's are.
   IdxReader(Input input, Mapping& mapping);
   IdxReader(IdxArray images, IdxArray labels, Mapping& mapping);
 
-  // Appends one example. False at the end.
-  bool read(RawRows& rows);
+  bool read(RawRows& rows) override;
 
  private:
   void check();

@@ -1,12 +1,12 @@
-// LIBSVM text: "label index:value index:value ... # comment".
+// LIBSVM text: "label index:value index:value ... # comment". LIBFFM puts "field:" before each
+// index.
 #include <algorithm>
 #include <charconv>
-#include <unordered_map>
 
 #include "core/error.hpp"
 #include "data/formats/digit_runs.hpp"
+#include "data/formats/mapping.hpp"
 #include "data/formats/numbers.hpp"
-#include "data/formats/parser.hpp"
 
 namespace beliefbench::data {
 namespace {
@@ -21,87 +21,81 @@ std::optional<std::uint64_t> parse_index(std::string_view text) {
   return index;
 }
 
-// Index i is feature i - base, until an index comes that cannot be. From then on each new index
-// takes the next free feature.
-class IndexMap {
+class LibsvmRows : public RowSource {
  public:
-  // Looks for an index of 0 and for very large ones.
-  void inspect(std::string_view sample) {
-    sample = sample.substr(0, std::size_t{1} << 18U);
-    while (!sample.empty()) {
-      std::string_view line = take_until(sample, '\n');
-      line = take_until(line, '#');
-      take_word(line);
-      for (auto word = take_word(line); !word.empty(); word = take_word(line)) {
-        const std::uint64_t index = parse_index(take_until(word, ':')).value_or(1);
-        if (index == 0) base_ = 0;
-        if (index > largest_plain_index) compacting_ = true;
-      }
-    }
+  LibsvmRows(Lines lines, Mapping& mapping)
+      : lines_(std::move(lines)), mapping_(mapping), indices_(mapping.indices) {
+    inspect(lines_.sample().substr(0, std::size_t{1} << 18U));
+    lines_.note(fmt::format("{}, indices from {}",
+                            has_fields_ ? "LIBFFM text without its fields" : "LIBSVM text",
+                            indices_.base));
   }
 
-  [[nodiscard]] std::uint64_t base() const { return base_; }
-  // Indices from base() up to here are already features.
-  [[nodiscard]] std::uint64_t plain() const { return plain_; }
-  [[nodiscard]] bool compacting() const { return compacting_; }
-
-  std::uint32_t feature(std::uint64_t index, Mapping& mapping, const Lines& lines) {
-    if (index < base_ || index > largest_plain_index) compacting_ = true;
-    if (!compacting_) mapping.features = plain_ = std::max(plain_, index - base_ + 1);
-    if (index >= base_ && index - base_ < plain_) return static_cast<std::uint32_t>(index - base_);
-    const auto [entry, fresh] = compacted_.try_emplace(index);
-    if (fresh) entry->second = mapping.add_feature(lines);
-    return entry->second;
-  }
-
- private:
-  std::uint64_t base_ = 1;
-  std::uint64_t plain_ = 0;
-  bool compacting_ = false;
-  std::unordered_map<std::uint64_t, std::uint32_t> compacted_;
-};
-
-class LibsvmParser : public Parser {
- public:
-  explicit LibsvmParser(Mapping& mapping) : mapping_(mapping) {}
-
-  void begin(Lines& lines) override {
-    if (mapping_.features == 0) indices_.inspect(lines.sample());
-    lines.note(fmt::format("LIBSVM text, indices from {}", indices_.base()));
-  }
-
-  bool read(Lines& lines, RawRows& rows) override {
-    for (std::string_view line; lines.next(line);) {
+  bool read(RawRows& rows) override {
+    for (std::string_view line; lines_.next(line);) {
+      const std::string_view whole_line = line;
       const std::string_view label = take_word(line);
       if (label.empty() || label[0] == '#') continue;
-      rows.labels.push_back(class_of(label, lines));
-      if (!read_plain_row(line, rows.features)) read_any_row(line, lines, rows.features);
+      const bool unlabelled = mapping_.frozen && label.find(':') != std::string_view::npos;
+      rows.labels.push_back(unlabelled ? no_label : class_of(label));
+      if (unlabelled) line = whole_line;
+      if (has_fields_ || !read_plain_row(line, rows.features)) read_any_row(line, rows.features);
       return true;
     }
     return false;
   }
 
   void finish() override {
-    if (saw_query_) mapping_.notes.emplace_back("qid: is ignored");
-    if (indices_.compacting()) {
-      mapping_.notes.push_back(fmt::format("indices compacted to {} features", mapping_.features));
-    }
+    if (saw_query_) lines_.note("qid: is ignored");
+    if (indices_.compacting)
+      lines_.note(fmt::format("indices compacted to {} features", mapping_.features));
   }
 
  private:
-  int class_of(std::string_view label, const Lines& lines) {
+  // Looks for fields, and in the first file for an index of 0 and for very large ones.
+  void inspect(std::string_view sample) {
+    bool first_entry = true;
+    while (!sample.empty() && (first_entry || mapping_.features == 0)) {
+      std::string_view line = take_until(sample, '\n');
+      line = take_until(line, '#');
+      take_word(line);
+      for (auto word = take_word(line); !word.empty(); word = take_word(line)) {
+        if (std::exchange(first_entry, false)) has_fields_ = std::ranges::count(word, ':') == 2;
+        if (mapping_.features > 0) return;
+        if (has_fields_) take_until(word, ':');
+        const std::uint64_t index = parse_index(take_until(word, ':')).value_or(1);
+        if (index == 0) indices_.base = 0;
+        if (index > largest_plain_index) indices_.compacting = true;
+      }
+    }
+  }
+
+  std::uint32_t feature_of(std::uint64_t index) {
+    if (index < indices_.base || index > largest_plain_index) indices_.compacting = true;
+    const std::uint64_t place = index - indices_.base;
+    if (!indices_.compacting && !mapping_.frozen)
+      mapping_.features = indices_.plain = std::max(indices_.plain, place + 1);
+    if (place < indices_.plain) return static_cast<std::uint32_t>(place);
+    if (const auto known = indices_.compacted.find(index); known != indices_.compacted.end())
+      return known->second;
+    if (mapping_.frozen) return no_feature;
+    return indices_.compacted[index] = mapping_.add_features(1, lines_);
+  }
+
+  int class_of(std::string_view label) {
     const std::vector<std::string>& names = mapping_.classes.names();
     for (std::size_t i = 0; i < std::min<std::size_t>(names.size(), 2); ++i) {
       if (names[i] == label) return static_cast<int>(i);
     }
     if (label.find(':') != std::string_view::npos) {
-      lines.fail(label, "stands where the label should; start each line with its label");
+      lines_.fail(label, "stands where the label should; start each line with its label");
     }
     if (label.find(',') != std::string_view::npos) {
-      lines.fail(label, "is several labels; give each row one class");
+      lines_.fail(label, "is several labels; give each row one class");
     }
-    if (is_missing(label)) lines.fail(label, "is no label; give the row its class or remove it");
-    return mapping_.class_of(label, lines);
+    if (is_missing(label) && !mapping_.frozen)
+      lines_.fail(label, "is no label; give the row its class or remove it");
+    return mapping_.class_of(label, lines_);
   }
 
   // The common case at full speed: known indices in ascending order, with short decimal values.
@@ -112,8 +106,8 @@ class LibsvmParser : public Parser {
       features_.resize(most);
       values_.resize(most);
     }
-    const std::uint64_t base = indices_.base();
-    const std::uint64_t plain = indices_.plain();
+    const std::uint64_t base = indices_.base;
+    const std::uint64_t plain = indices_.plain;
     const char* at = line.data();
     const char* const end = at + line.size();
     std::size_t size = 0;
@@ -140,48 +134,51 @@ class LibsvmParser : public Parser {
     return true;
   }
 
-  void read_any_row(std::string_view line, const Lines& lines, FeatureRows& rows) {
+  void read_any_row(std::string_view line, FeatureRows& rows) {
     line = take_until(line, '#');
-    for_each_entry(line, lines,
+    for_each_entry(line,
                    [&](auto /*word*/, auto feature, float value) { row_.add(feature, value); });
     if (const std::optional<std::uint32_t> repeated = row_.sort()) {
       int seen = 0;
-      for_each_entry(line, lines, [&](auto word, auto feature, float /*value*/) {
+      for_each_entry(line, [&](auto word, auto feature, float /*value*/) {
         if (feature == *repeated && ++seen == 2)
-          lines.fail(word, "repeats an index; keep one value");
+          lines_.fail(word, "repeats an index; keep one value");
       });
     }
     row_.append_to(rows);
   }
 
   template <class Visit>
-  void for_each_entry(std::string_view line, const Lines& lines, Visit visit) {
+  void for_each_entry(std::string_view line, Visit visit) {
     for (auto word = take_word(line); !word.empty(); word = take_word(line)) {
       if (word.starts_with("qid:")) {
         saw_query_ = true;
         continue;
       }
       std::string_view text = word;
+      if (has_fields_) take_until(text, ':');
       const std::optional<std::uint64_t> index = parse_index(take_until(text, ':'));
-      if (!index) lines.fail(word, "is not index:value with a whole index from 0; correct it");
+      if (!index) lines_.fail(word, "is not index:value with a whole index from 0; correct it");
       const std::optional<float> value = parse_float(text);
-      if (!value) lines.fail(word, float_problem(text));
-      visit(word, indices_.feature(*index, mapping_, lines), *value);
+      if (!value) lines_.fail(word, float_problem(text));
+      visit(word, feature_of(*index), *value);
     }
   }
 
+  Lines lines_;
   Mapping& mapping_;
-  IndexMap indices_;
+  IndexMap& indices_;
   RowBuilder row_;
   std::vector<std::uint32_t> features_;
   std::vector<float> values_;
+  bool has_fields_ = false;
   bool saw_query_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Parser> libsvm_parser(Mapping& mapping) {
-  return std::make_unique<LibsvmParser>(mapping);
+std::unique_ptr<RowSource> libsvm_rows(Lines lines, Mapping& mapping) {
+  return std::make_unique<LibsvmRows>(std::move(lines), mapping);
 }
 
 }  // namespace beliefbench::data

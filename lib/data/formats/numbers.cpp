@@ -8,13 +8,18 @@
 #include <string>
 
 #include "data/io/lines.hpp"
+#include "data/io/unicode.hpp"
 
 namespace beliefbench::data {
 namespace {
 
 using Signs = std::span<const std::string_view>;
 constexpr std::array<std::string_view, 2> minus_signs = {"-", "\u2212"};
-constexpr std::array<std::string_view, 4> currency_signs = {"$", "\u20ac", "\u00a3", "\u00a5"};
+constexpr auto currency_signs =
+    std::to_array<std::string_view>({"$", "€", "£", "¥", "₹", "₩", "₽", "₺", "R$", "US$"});
+constexpr auto currency_codes =
+    std::to_array<std::string_view>({"USD", "EUR", "GBP", "CHF", "JPY", "CNY", "INR", "CAD", "AUD",
+                                     "BRL", "SEK", "NOK", "DKK", "PLN", "Rs.", "Rs", "kr"});
 constexpr std::array<std::string_view, 3> space_signs = {" ", "\u00a0", "\u202f"};
 constexpr std::array<std::string_view, 2> apostrophes = {"'", "\u2019"};
 
@@ -44,7 +49,8 @@ std::optional<double> parse_grouped(std::string_view text, char decimal) {
   while (drop_prefix(text, other_mark) || drop_prefix(text, space_signs) ||
          drop_prefix(text, apostrophes)) {
     const std::string_view group = take_digits(text);
-    if (!may_group || group.size() != 3) return std::nullopt;
+    const bool indian = group.size() == 2 && decimal == '.' && text.starts_with(',');  // 1,23,456
+    if (!may_group || (group.size() != 3 && !indian)) return std::nullopt;
     plain += group;
   }
   if (text.starts_with(decimal)) {
@@ -95,6 +101,66 @@ std::optional<double> parse_formatted(std::string_view text, char decimal) {
   const std::optional<double> value = parse_grouped(text, decimal);
   if (!value) return std::nullopt;
   return (negative ? -*value : *value) / (percent ? 100 : 1);
+}
+
+bool looks_numeric(std::string_view cell) {
+  if (const std::optional<double> value = parse_number(cell)) return !std::isnan(*value);
+  return cell.size() < 64 && std::ranges::any_of(cell, is_digit) &&
+         (parse_formatted(cell, '.') || parse_formatted(cell, ','));
+}
+
+std::optional<Quantity> split_unit(std::string_view cell) {
+  if (cell.size() > 40) return std::nullopt;
+  if (std::string_view amount = cell; drop_prefix(amount, currency_codes) && looks_numeric(amount))
+    return Quantity{trim(amount), lower_case(cell.substr(0, cell.size() - amount.size()))};
+  // The number ends at its last digit before the first letter; the unit may have one too: m2.
+  const auto is_letter = [](char byte) { return (byte | ' ') >= 'a' && (byte | ' ') <= 'z'; };
+  const std::string_view before_letters(cell.begin(), std::ranges::find_if(cell, is_letter));
+  const std::string_view number = cell.substr(0, before_letters.find_last_of("0123456789") + 1);
+  std::string_view unit = cell.substr(number.size());
+  while (drop_prefix(unit, space_signs)) {
+  }
+  if (unit.empty() || std::ranges::count(unit, ' ') > 1 ||
+      std::ranges::count_if(unit, is_digit) > 1 ||
+      std::string_view("+-.,:").find(unit[0]) != std::string_view::npos || !looks_numeric(number)) {
+    return std::nullopt;
+  }
+  if (unit.size() > 2 && unit.ends_with('s')) unit.remove_suffix(1);
+  return Quantity{number, lower_case(unit)};
+}
+
+std::optional<double> parse_duration(std::string_view text) {
+  const double sign = drop_prefix(text, minus_signs) ? -1 : 1;
+  std::optional<double> total = parse_number(take_digits(text));
+  double days = 0;
+  if (total &&
+      drop_prefix(text, std::to_array<std::string_view>({" days ", " days, ", " day, "}))) {
+    days = sign * *total;
+    drop_prefix(text, std::to_array<std::string_view>({"+"}));
+    total = parse_number(take_digits(text));
+  }
+  int parts = 1;
+  for (; total && text.starts_with(':'); ++parts) {
+    text.remove_prefix(1);
+    const std::string_view digits = take_digits(text);
+    if (digits.size() != 2 || digits[0] > '5') return std::nullopt;
+    total = 60 * *total + *parse_number(digits);
+  }
+  if (parts < 2 || parts > 3) return std::nullopt;
+  if (text.starts_with('.') || text.starts_with(',')) {
+    text.remove_prefix(1);
+    *total += *parse_number("0." + std::string(take_digits(text)));
+  }
+  if (!text.empty()) return std::nullopt;
+  return days != 0 ? 86'400 * days + *total : sign * *total;
+}
+
+double offset_of(std::span<const double> sample) {
+  if (sample.empty()) return 0;
+  const double median = sample[sample.size() / 2];
+  double spread = sample[sample.size() * 3 / 4] - sample[sample.size() / 4];
+  if (spread == 0) spread = sample.back() - sample.front();
+  return spread > 0 && std::abs(median) > 1e4 * spread && fits_float(median) ? median : 0;
 }
 
 }  // namespace beliefbench::data

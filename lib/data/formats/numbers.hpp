@@ -4,6 +4,8 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 
 namespace beliefbench::data {
@@ -58,5 +60,23 @@ const char* float_problem(std::string_view text);
 // As people and spreadsheets write numbers: with `decimal` as the decimal mark, and maybe grouped
 // digits, a typographic minus, accountants' brackets, or a currency or percent sign.
 std::optional<double> parse_formatted(std::string_view text, char decimal);
+
+// Whether the cell is a number with either decimal mark.
+bool looks_numeric(std::string_view cell);
+
+struct Quantity {
+  std::string_view number;
+  std::string unit;  // In lower case and the singular.
+};
+
+// "72.5 kg" or "EUR 12". Nothing unless the cell has both parts.
+std::optional<Quantity> split_unit(std::string_view cell);
+
+// The seconds in "31:07", "1:02:03.5" or pandas' "2 days 01:02:03".
+std::optional<double> parse_duration(std::string_view text);
+
+// What to subtract from a column before narrowing it to single precision: its median where that
+// dwarfs its spread, as with seconds since 1970, else 0. `sample` is sorted.
+double offset_of(std::span<const double> sample);
 
 }  // namespace beliefbench::data

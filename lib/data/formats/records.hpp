@@ -1,70 +1,103 @@
-// Splitting a table's text into records and cells.
+// A table in any format, as records of cells. What the cells mean is decided in data/features.
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-struct csv_parser;
+#include "core/error.hpp"
+#include "data/dataset.hpp"
+#include "data/io/lines.hpp"
 
 namespace beliefbench::data {
 
 using Cells = std::vector<std::string_view>;
 
-// Whether a line that starts so is a comment even if it splits like a row. "#ff0000" may be data.
-inline bool is_remark(std::string_view first_cell) {
-  return first_cell == "#" || first_cell.starts_with("# ");
-}
+struct Field {
+  // Only ARFF declares types. A nominal field's values are exact, and only "?" is missing.
+  enum class Type : std::uint8_t { undeclared, numeric, nominal, string };
 
-struct Dialect {
-  char separator = ',';  // ' ' stands for any run of blanks.
-  bool quotes = true;    // Whether '"' encloses a cell, or is a character like any other.
-
-  [[nodiscard]] std::string describe() const;
-};
-
-// Lines with a quoted cell go through libcsv; the others are cut directly, several times faster.
-class RecordSplitter {
- public:
-  enum class Status : std::uint8_t { complete, open_quote, bad_quote };
-
-  explicit RecordSplitter(Dialect dialect);
-
-  // After open_quote, the record goes on in the next line.
-  Status add_line(std::string_view line);
-  // Of a complete record, trimmed. Valid until the next line, and while this one is.
-  [[nodiscard]] const Cells& cells() const { return cells_; }
-
- private:
-  bool cut(std::string_view line);
-  Status add_quoted(std::string_view line);
-
-  Dialect dialect_;
-  std::unique_ptr<csv_parser, void (*)(csv_parser*)> parser_;
-  std::vector<std::string> unquoted_;
-  Cells cells_;
-  bool open_ = false;
+  std::string name;  // Empty without a header.
+  Type type = Type::undeclared;
 };
 
 struct SampleRecord {
   std::size_t line = 0;  // Where it starts, from 1.
   std::vector<std::string> cells;
-
-  [[nodiscard]] std::size_t filled() const;
-  [[nodiscard]] bool is_comment() const { return cells[0].starts_with('#'); }
 };
 
-// The records at the start of a table, without blank ones.
-struct TableSample {
-  Dialect dialect;
-  std::vector<SampleRecord> records;
-  std::size_t width = 0;  // The most common number of cells.
-  std::size_t bad_quotes = 0;
-  bool whole = false;  // Whether this is all of the file.
+// What is known of a table before its records are read.
+struct TableHead {
+  std::vector<Field> fields;
+  std::vector<SampleRecord> sample;  // The first records, each with a cell for every field.
+  bool whole = false;                // Whether they are all of the file.
 };
 
-// Finds the dialect, or only the quoting if `separator` is not 0.
-TableSample sample_table(std::string_view text, bool whole, char separator);
+struct Record {
+  std::span<const std::string_view> cells;  // A row of CSV may have too few or too many.
+  bool sparse = false;
+  std::span<const std::size_t> given = {};  // In a sparse record, the other numeric cells are 0.
+};
+
+class Records {
+ public:
+  Records(std::shared_ptr<Origin> origin, Notes& notes, const char* unit = "line")
+      : origin_(std::move(origin)), notes_(notes), unit_(unit) {}
+  Records(const Records&) = delete;
+  Records& operator=(const Records&) = delete;
+  virtual ~Records() = default;
+
+  // The record is valid until the next call. False at the end of the file.
+  virtual bool next(Record& record) = 0;
+  // The latest record's line, or its row in a format without lines.
+  [[nodiscard]] virtual std::size_t line() const = 0;
+  // Adds the notes on what was read.
+  virtual void finish() {}
+
+  [[nodiscard]] const TableHead& head() const { return head_; }
+  [[nodiscard]] const std::string& file() const { return origin_->name; }
+  // "sales.csv, line 7"
+  [[nodiscard]] std::string place(std::size_t number) const;
+
+  // Throws InputError about the latest record.
+  [[noreturn]] void fail(const std::string& problem) const;
+  [[noreturn]] void fail(std::string_view culprit, const std::string& problem) const;
+  // About this file.
+  void note(const std::string& text) const;
+  void warn(const std::string& text) const;
+
+ protected:
+  TableHead head_;
+
+ private:
+  std::shared_ptr<Origin> origin_;
+  Notes& notes_;
+  const char* unit_;
+};
+
+// A refusal that a larger sample might avoid: see LoadOptions::large_sample.
+class SampleTooSmall : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+std::size_t sample_bytes(const LoadOptions& options);
+// For a table of this many columns.
+std::size_t sample_records(const LoadOptions& options, std::size_t columns = 1);
+// Whether --ignore gives this name.
+bool is_ignored(std::string_view name, const LoadOptions& options);
+
+using Names = std::vector<std::string>;
+
+// `known` has the columns' names in an earlier file of the same data set, if there was one.
+std::unique_ptr<Records> csv_records(Lines lines, const LoadOptions& options, const Names& known,
+                                     Notes& notes);
+std::unique_ptr<Records> jsonl_records(Lines lines, const LoadOptions& options, const Names& known,
+                                       Notes& notes);
+std::unique_ptr<Records> arff_records(Lines lines, const LoadOptions& options, Notes& notes);
+// Parquet and Arrow IPC.
+std::unique_ptr<Records> columnar_records(Input input, const LoadOptions& options, Notes& notes);
 
 }  // namespace beliefbench::data

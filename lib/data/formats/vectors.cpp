@@ -5,7 +5,7 @@
 #include "core/error.hpp"
 #include "data/formats/numbers.hpp"
 #include "data/formats/words.hpp"
-#include "data/io/encoding.hpp"
+#include "data/io/unicode.hpp"
 #include "kernels/rng.hpp"
 
 namespace beliefbench::data {

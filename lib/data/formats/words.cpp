@@ -5,7 +5,7 @@
 #include <array>
 #include <utility>
 
-#include "data/io/encoding.hpp"
+#include "data/io/unicode.hpp"
 #include "data/limits.hpp"
 
 namespace beliefbench::data {
@@ -45,7 +45,8 @@ bool joins_a_word(char32_t character) {
   return !ideograph && (accent || is_letter_or_digit(character));
 }
 
-// Removes the first token and returns it; empty when none is left.
+}  // namespace
+
 std::string_view take_token(std::string_view& text) {
   while (!text.empty()) {
     const std::string_view from = text;
@@ -59,8 +60,6 @@ std::string_view take_token(std::string_view& text) {
   }
   return {};
 }
-
-}  // namespace
 
 Sentence Lexicon::tokenise(std::string_view text) {
   const std::string plain = undo_treebank(lower_case(text));
@@ -94,9 +93,9 @@ std::uint32_t Lexicon::number(std::string_view word) {
 
 void Lexicon::add_notes(Notes& notes) const {
   if (cut_ > 0) {
-    notes.push_back(fmt::format("sentences cut to {} words: {}", limits::sentence_words, cut_));
+    notes.add(fmt::format("sentences cut to {} words: {}", limits::sentence_words, cut_));
   }
-  if (empty_ > 0) notes.push_back(fmt::format("empty sentences, read as one word: {}", empty_));
+  if (empty_ > 0) notes.add(fmt::format("empty sentences, read as one word: {}", empty_));
 }
 
 }  // namespace beliefbench::data

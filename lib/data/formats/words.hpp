@@ -13,12 +13,15 @@
 
 namespace beliefbench::data {
 
+// Removes the first token and returns it: a run of letters and digits, an ideograph, or another
+// mark. Empty when none is left.
+std::string_view take_token(std::string_view& text);
+
 // Numbers words in order of first sight.
 class Lexicon {
  public:
-  // Lower-cases, and splits into runs of letters and digits and single other marks. Ideographs
-  // stand alone, since their scripts have no blanks. The Penn Treebank's spellings (-LRB-, ``,
-  // "do n't") are undone first, so that tokenised and plain text agree.
+  // Lower-cases, and splits with take_token(). The Penn Treebank's spellings (-LRB-, ``, "do n't")
+  // are undone first, so that tokenised and plain text agree.
   Sentence tokenise(std::string_view text);
 
   [[nodiscard]] const std::vector<std::string>& words() const { return words_; }

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "data/limits.hpp"
 
 namespace beliefbench::data {
 namespace {
@@ -109,18 +110,17 @@ void Input::skip_rest() {
   }
 }
 
-std::string excerpt(std::string_view text) {
-  std::size_t size = std::min<std::size_t>(text.size(), 60);
-  const auto continues_character = [&] {
-    return (static_cast<unsigned char>(text[size]) >> 6U) == 2;
-  };
-  while (size > 0 && size < text.size() && continues_character()) --size;
-  std::string shown = "'";
-  for (const char letter : text.substr(0, size)) {
-    const auto byte = static_cast<unsigned char>(letter);
-    shown += byte < ' ' || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
+std::string Input::read_rest() {
+  std::string bytes;
+  std::vector<char> block(std::size_t{1} << 16U);
+  while (const std::size_t size = read(block)) {
+    if (bytes.size() > limits::bytes_in_memory()) {
+      refuse("{}: it is too large to hold in memory; CSV and LIBSVM text can be read in one pass",
+             name());
+    }
+    bytes.append(block.data(), size);
   }
-  return shown + (size < text.size() ? "...'" : "'");
+  return bytes;
 }
 
 }  // namespace beliefbench::data

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -9,10 +10,9 @@
 #include <vector>
 
 #include "data/io/digest.hpp"
+#include "data/io/notes.hpp"
 
 namespace beliefbench::data {
-
-using Notes = std::vector<std::string>;
 
 class ByteSource {
  public:
@@ -50,6 +50,8 @@ class Input {
   // Fills `out`, unless the input ends first.
   std::size_t read(std::span<char> out);
   void skip_rest();
+  // For formats that cannot be read from front to back.
+  std::string read_rest();
 
   [[nodiscard]] const std::string& name() const { return origin_->name; }
   [[nodiscard]] const std::shared_ptr<Origin>& origin() const { return origin_; }
@@ -67,7 +69,9 @@ class Input {
 // one file, unless `member` names the one to read.
 Input unpack(Input input, Notes& notes, const std::string& member = {});
 
-// For a message: in quotes, shortened, and with control characters spelled out.
-std::string excerpt(std::string_view text);
+// The name of a zip's first member, or nothing if the input is no zip.
+std::string first_zip_member(Input& input);
+// All members of a zip, by name.
+std::map<std::string, std::string> unzip_all(Input input);
 
 }  // namespace beliefbench::data

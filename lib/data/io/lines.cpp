@@ -6,26 +6,15 @@
 #include <utility>
 
 #include "core/error.hpp"
-#include "data/io/encoding.hpp"
+
 #include "data/limits.hpp"
 
 namespace beliefbench::data {
 namespace {
 
-constexpr std::size_t sample_bytes = std::size_t{1} << 20U;
+constexpr std::size_t small_bytes = 4096;
 constexpr std::size_t padding = 40;
 constexpr std::size_t nowhere = std::string_view::npos;
-
-bool is_ascii(std::string_view text) {
-  // A fixed trip count lets the compiler vectorise at -O2.
-  constexpr std::size_t stride = 256;
-  unsigned char seen = 0;
-  for (; text.size() >= stride; text.remove_prefix(stride)) {
-    for (std::size_t i = 0; i < stride; ++i) seen |= static_cast<unsigned char>(text[i]);
-  }
-  for (const char letter : text) seen |= static_cast<unsigned char>(letter);
-  return seen < 0x80;
-}
 
 // Turns CRLF and CR into LF, in place.
 std::string_view unify_line_ends(char* text, std::size_t size) {
@@ -50,26 +39,27 @@ bool looks_binary(std::string_view start) {
 }
 
 constexpr const char* binary_problem =
-    "binary data of unknown kind; give LIBSVM, CSV, TSV, ARFF, IDX or Vowpal Wabbit data, plain or "
-    "compressed";
+    "binary data of unknown kind; see --format for what can be read, or --encoding if it is text";
 
 }  // namespace
 
-Lines::Lines(Input input, Notes& notes) : input_(narrow(std::move(input), notes)), notes_(&notes) {
-  constexpr std::size_t small = 4096;
-  const std::string_view start = input_.peek(small);
-  if (looks_binary(start)) refuse("{}: {}", input_.name(), binary_problem);
-  // Clearing a large buffer would take longer than reading a small file.
-  fill(start.size() < small ? small : sample_bytes);
+Lines::Lines(Input input, Notes& notes, const std::string& encoding, std::size_t sample_bytes)
+    : small_(input.peek(small_bytes).size() < small_bytes),
+      text_(std::move(input), encoding, notes),
+      notes_(&notes) {
+  // Clearing a large buffer would take longer than reading a small file. Decoding may triple it.
+  fill(small_ ? 3 * small_bytes : sample_bytes);
+  if (looks_binary(unread_.substr(0, small_bytes))) refuse("{}: {}", origin().name, binary_problem);
   if (ended_ && unread_.find_first_not_of(" \t\n") == nowhere) {
-    refuse("{}: the file is empty", input_.name());
+    refuse("{}: the file is empty", origin().name);
   }
 }
 
 bool Lines::fill(std::size_t bytes) {
   if (ended_) return false;
   const std::size_t size = read_whole_lines(bytes);
-  unread_ = decode(unify_line_ends(buffer_.data(), size));
+  unread_ = unify_line_ends(buffer_.data(), size);
+  require_text(unread_);
   return !unread_.empty();
 }
 
@@ -79,7 +69,7 @@ std::size_t Lines::read_whole_lines(std::size_t bytes) {
   if (size > 0) std::memmove(buffer_.data(), buffer_.data() + rest_begin_, size);
   for (;; bytes = size) {
     buffer_.resize(std::max(buffer_.size(), size + bytes + padding));
-    const std::size_t got = input_.read(std::span(buffer_).subspan(size, bytes));
+    const std::size_t got = text_.read(std::span(buffer_).subspan(size, bytes));
     size += got;
     if (got < bytes) break;
     // A CR in the last place may be half of a CRLF.
@@ -88,9 +78,9 @@ std::size_t Lines::read_whole_lines(std::size_t bytes) {
       rest_end_ = size;
       return rest_begin_ = last + 1;
     }
-    if (text.find('\0') != nowhere) fail_at(text, 0, binary_problem);
+    require_text(text);
     if (size >= limits::line_bytes) {
-      refuse("{}, line {}: the line is longer than the limit of {} MiB", input_.name(), number_ + 1,
+      refuse("{}, line {}: the line is longer than the limit of {} MiB", origin().name, number_ + 1,
              limits::line_bytes >> 20U);
     }
   }
@@ -100,32 +90,15 @@ std::size_t Lines::read_whole_lines(std::size_t bytes) {
   return size;
 }
 
-std::string_view Lines::decode(std::string_view text) {
-  if (const std::size_t at = text.find('\0'); at != nowhere) fail_at(text, at, binary_problem);
-  if (is_ascii(text)) return text;
-  if (encoding_ != Encoding::windows_1252) {
-    const std::size_t valid = valid_utf8(text);
-    if (!is_ascii(text.substr(0, valid))) encoding_ = Encoding::utf8;
-    if (valid == text.size()) return text;
-    if (encoding_ == Encoding::utf8) {
-      fail_at(text, valid, "the text is UTF-8 until here but not after; save it in one encoding");
-    }
-    encoding_ = Encoding::windows_1252;
-    note("not UTF-8, so read as Windows-1252");
-  }
-  const std::string utf8 = from_windows_1252(text);
-  converted_.assign(utf8.begin(), utf8.end());
-  converted_.resize(utf8.size() + padding);
-  return {converted_.data(), utf8.size()};
-}
-
-void Lines::fail_at(std::string_view text, std::size_t offset, const char* problem) {
-  number_ += 1 + static_cast<std::size_t>(std::ranges::count(text.substr(0, offset), '\n'));
-  fail(problem);
+void Lines::require_text(std::string_view block) {
+  const std::size_t zero = block.find('\0');
+  if (zero == nowhere) return;
+  number_ += 1 + static_cast<std::size_t>(std::ranges::count(block.substr(0, zero), '\n'));
+  fail(text_.problem().empty() ? binary_problem : text_.problem());
 }
 
 void Lines::fail(const std::string& problem) const {
-  refuse("{}, line {}: {}", input_.name(), number_, problem);
+  refuse("{}, line {}: {}", origin().name, number_, problem);
 }
 
 void Lines::fail(std::string_view culprit, const std::string& problem) const {
@@ -134,12 +107,16 @@ void Lines::fail(std::string_view culprit, const std::string& problem) const {
       !ordered(culprit.data(), line_.data() + line_.size())) {
     fail(excerpt(culprit) + " " + problem);
   }
-  refuse("{}, line {}, column {}: {} {}", input_.name(), number_, culprit.data() - line_.data() + 1,
+  refuse("{}, line {}, column {}: {} {}", origin().name, number_, culprit.data() - line_.data() + 1,
          excerpt(culprit), problem);
 }
 
 void Lines::note(const std::string& text) const {
-  notes_->push_back(origin().short_name() + ": " + text);
+  notes_->add(origin().short_name() + ": " + text);
+}
+
+void Lines::warn(const std::string& text) const {
+  notes_->warn(origin().short_name() + ": " + text);
 }
 
 }  // namespace beliefbench::data

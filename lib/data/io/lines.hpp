@@ -4,17 +4,20 @@
 #include <string>
 #include <string_view>
 
-#include "data/io/input.hpp"
+#include "data/io/decoder.hpp"
 
 namespace beliefbench::data {
+
+inline constexpr std::size_t usual_sample_bytes = std::size_t{1} << 20U;
 
 // Text as UTF-8 lines, whatever its encoding and line ends. Reads in large blocks.
 class Lines {
  public:
   // Throws InputError on an empty or binary input. `notes` must outlive this.
-  Lines(Input input, Notes& notes);
+  Lines(Input input, Notes& notes, const std::string& encoding = {},
+        std::size_t sample_bytes = usual_sample_bytes);
 
-  // The first megabyte or so, in whole lines, for guessing. Only before the first next().
+  // The unread lines of the current block, for guessing. The first block has `sample_bytes`.
   [[nodiscard]] std::string_view sample() const { return unread_; }
   [[nodiscard]] bool sample_is_whole() const { return ended_; }
 
@@ -29,33 +32,34 @@ class Lines {
   }
 
   [[nodiscard]] std::size_t number() const { return number_; }
-  [[nodiscard]] const Origin& origin() const { return *input_.origin(); }
+  [[nodiscard]] const Origin& origin() const { return *text_.origin(); }
+  [[nodiscard]] const std::shared_ptr<Origin>& origin_handle() const { return text_.origin(); }
 
   // Throws InputError about the latest line, or about the part of it that `culprit` views.
   [[noreturn]] void fail(const std::string& problem) const;
   [[noreturn]] void fail(std::string_view culprit, const std::string& problem) const;
-  // Adds a note about this file.
+  // About this file.
   void note(const std::string& text) const;
+  void warn(const std::string& text) const;
 
  private:
-  enum class Encoding : std::uint8_t { ascii, utf8, windows_1252 };
   static constexpr std::size_t block_bytes = std::size_t{1} << 17U;
 
   bool fill(std::size_t bytes);
   std::size_t read_whole_lines(std::size_t bytes);
-  std::string_view decode(std::string_view text);
-  [[noreturn]] void fail_at(std::string_view text, std::size_t offset, const char* problem);
+  void require_text(std::string_view block);
 
-  Input input_;
+  bool small_;
+  Decoder text_;
   Notes* notes_;
   std::vector<char> buffer_;
   std::size_t rest_begin_ = 0;  // buffer_[rest_begin_, rest_end_) is an unfinished line.
   std::size_t rest_end_ = 0;
-  std::vector<char> converted_;
+
   std::string_view unread_;
   std::string_view line_;
   std::size_t number_ = 0;
-  Encoding encoding_ = Encoding::ascii;
+
   bool ended_ = false;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <clocale>
 #include <exception>
 #include <utility>
 
@@ -62,6 +63,11 @@ class Gunzip : public Unpacker {
     stream_.next_out = reinterpret_cast<Bytef*>(out.data());
     stream_.avail_out = static_cast<uInt>(out.size());
     while (stream_.avail_out > 0 && refill()) {
+      if (between_members_ && *stream_.next_in == 0) {  // Tape and block devices pad with zeros.
+        ++stream_.next_in;
+        --stream_.avail_in;
+        continue;
+      }
       const int status = inflate(&stream_, Z_NO_FLUSH);
       if (status != Z_OK && status != Z_STREAM_END) corrupt(stream_.msg);
       between_members_ = status == Z_STREAM_END;
@@ -85,16 +91,26 @@ class Gunzip : public Unpacker {
 
 using ArchiveHandle = std::unique_ptr<archive, int (*)(archive*)>;
 
+// libarchive converts members' names to the locale's encoding, and drops those that it lacks.
+int next_header(archive* reader, archive_entry** entry) {
+  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  const locale_t before = uselocale(utf8);
+  const int status = archive_read_next_header(reader, entry);
+  uselocale(before);
+  return status;
+}
+
 std::string entry_name(archive_entry* entry) {
   const char* name = archive_entry_pathname(entry);
-  return name != nullptr ? name : "(a name outside this locale)";
+  return name != nullptr ? name : "(an unreadable name)";
 }
 
 // Folders and the Finder's side files do not count.
 bool is_payload(archive_entry* entry) {
   const std::string name = entry_name(entry);
-  return archive_entry_filetype(entry) != AE_IFDIR && !name.starts_with("__MACOSX/") &&
-         !name.ends_with(".DS_Store");
+  return archive_entry_filetype(entry) != AE_IFDIR && name.find("__MACOSX/") == std::string::npos &&
+         !name.ends_with(".DS_Store") &&
+         !std::filesystem::path(name).filename().string().starts_with("._");
 }
 
 void require_one_member(const std::string& zip, std::span<const std::string> members) {
@@ -115,7 +131,7 @@ void check_zip_directory(const Origin& origin) {
   if (archive_read_open_filename(zip.get(), origin.path.c_str(), 1U << 16U) != ARCHIVE_OK) return;
   std::vector<std::string> members;
   archive_entry* entry = nullptr;
-  while (members.size() < 20 && archive_read_next_header(zip.get(), &entry) == ARCHIVE_OK) {
+  while (members.size() < 20 && next_header(zip.get(), &entry) == ARCHIVE_OK) {
     if (is_payload(entry)) members.push_back(entry_name(entry));
   }
   require_one_member(origin.name, members);
@@ -129,11 +145,14 @@ struct Packing {
 
 class Unarchive : public Unpacker {
  public:
-  Unarchive(Input input, const Packing& packing, std::string member)
-      : Unpacker(std::move(input)), zip_(packing.name == "zip"), wanted_(std::move(member)) {
+  Unarchive(Input input, const Packing& packing, std::string member, bool every_member = false)
+      : Unpacker(std::move(input)),
+        zip_(packing.name == "zip"),
+        every_member_(every_member),
+        wanted_(std::move(member)) {
     packing.enable(archive_.get());
     if (!zip_) archive_read_support_format_raw(archive_.get());
-    if (zip_ && wanted_.empty()) check_zip_directory(*packed().origin());
+    if (zip_ && wanted_.empty() && !every_member) check_zip_directory(*packed().origin());
     if (archive_read_open(archive_.get(), this, nullptr, supply, nullptr) != ARCHIVE_OK) fail();
     if (!zip_ && archive_filter_count(archive_.get()) < 2) corrupt("its header is damaged");
     if (!next_member()) {
@@ -141,29 +160,33 @@ class Unarchive : public Unpacker {
     }
   }
 
- private:
-  std::size_t expand(std::span<char> out) override {
-    const la_ssize_t size = archive_read_data(archive_.get(), out.data(), out.size());
-    if (size < 0) fail();
-    if (size == 0) {
-      if (zip_ && wanted_.empty()) next_member();
-      packed().skip_rest();  // The checksum covers the whole file.
-    }
-    return static_cast<std::size_t>(size);
-  }
+  [[nodiscard]] const std::string& member() const { return members_.back(); }
 
   bool next_member() {
     while (true) {
       archive_entry* entry = nullptr;
-      const int status = archive_read_next_header(archive_.get(), &entry);
+      const int status = next_header(archive_.get(), &entry);
       if (status == ARCHIVE_EOF) return false;
       if (status < ARCHIVE_WARN) fail();
       if (!zip_) return true;
       if (!is_payload(entry) || !entry_name(entry).ends_with(wanted_)) continue;
       members_.push_back(entry_name(entry));
-      require_one_member(packed().name(), members_);
+      if (!every_member_) require_one_member(packed().name(), members_);
       return true;
     }
+  }
+
+  using Unpacker::packed;
+
+ private:
+  std::size_t expand(std::span<char> out) override {
+    const la_ssize_t size = archive_read_data(archive_.get(), out.data(), out.size());
+    if (size < 0) fail();
+    if (size == 0 && !every_member_) {
+      if (zip_ && wanted_.empty()) next_member();
+      packed().skip_rest();  // The checksum covers the whole file.
+    }
+    return static_cast<std::size_t>(size);
   }
 
   // Exceptions must not cross the C library.
@@ -186,6 +209,7 @@ class Unarchive : public Unpacker {
 
   ArchiveHandle archive_{archive_read_new(), archive_read_free};
   bool zip_;
+  bool every_member_;  // Whether the caller moves from member to member.
   std::string wanted_;
   std::vector<std::string> members_;
   std::exception_ptr pending_;
@@ -212,13 +236,39 @@ Input unpack(Input input, Notes& notes, const std::string& member) {
       refuse("{}: it is packed more than {} times over; unpack it first", input.name(), depth);
     }
     const std::shared_ptr<Origin> origin = input.origin();
-    notes.push_back(fmt::format("{}: unpacked from {}", origin->short_name(), packing->name));
+    notes.add(fmt::format("{}: unpacked from {}", origin->short_name(), packing->name));
     if (packing->enable == nullptr) {
       input = Input(std::make_unique<Gunzip>(std::move(input)), origin);
     } else {
       input = Input(std::make_unique<Unarchive>(std::move(input), *packing, member), origin);
     }
   }
+}
+
+std::string first_zip_member(Input& input) {
+  constexpr std::size_t length_at = 26;  // In the zip's first local header.
+  constexpr std::size_t name_at = 30;
+  const std::string_view start = input.peek(name_at + 255);
+  if (!start.starts_with(packings.back().magic) || start.size() < name_at) return {};
+  return std::string(start.substr(name_at, static_cast<unsigned char>(start[length_at])));
+}
+
+std::map<std::string, std::string> unzip_all(Input input) {
+  Unarchive zip(std::move(input), packings.back(), {}, true);
+  std::map<std::string, std::string> members;
+  std::vector<char> block(std::size_t{1} << 16U);
+  std::size_t total = 0;
+  do {
+    std::string& bytes = members[zip.member()];
+    while (const std::size_t size = zip.read(block)) {
+      total += size;
+      if (total > limits::bytes_in_memory())
+        refuse("{}: it is too large to hold in memory", zip.packed().name());
+      bytes.append(block.data(), size);
+    }
+  } while (zip.next_member());
+  zip.packed().skip_rest();
+  return members;
 }
 
 }  // namespace beliefbench::data

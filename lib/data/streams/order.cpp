@@ -18,10 +18,10 @@ std::size_t Division::online_rows() const {
 }
 
 Order Division::order(std::uint64_t seed) const {
-  RowList all = row_range(0, rows);
+  RowList all = sorted.empty() ? row_range(0, rows) : RowList(sorted.begin(), sorted.end());
   const std::size_t online = online_rows();
   const bool mixes_all = split == Split::shuffle && given_test_rows == 0;
-  if (split != Split::none)
+  if (!ordered())
     stream_rng(seed, "order").shuffle(std::span(all).first(mixes_all ? rows : online));
   RowList test(all.begin() + static_cast<std::ptrdiff_t>(online), all.end());
   all.resize(online);
@@ -29,13 +29,24 @@ Order Division::order(std::uint64_t seed) const {
 }
 
 std::string Division::describe() const {
+  const char* in_order = sorted.empty() ? "in file order" : "in sorted order";
   if (given_test_rows > 0) {
     return fmt::format("split: online rows {}; the test file is the test set",
-                       split == Split::none ? "in file order" : "shuffled");
+                       ordered() ? in_order : "shuffled");
   }
-  if (split == Split::none) return "split: all rows online, in file order";
+  if (split == Split::none) return fmt::format("split: all rows online, {}", in_order);
+  if (split == Split::time)
+    return fmt::format("split: the first 80% of the rows online, {}; the rest held out", in_order);
   if (split == Split::tail) return "split: the last 20% of the rows held out, the rest shuffled";
   return "split: all rows shuffled, then 20% held out";
+}
+
+RowList sort_rows(const std::vector<double>& keys, std::size_t given_test_rows) {
+  RowList rows = row_range(0, keys.size());
+  if (keys.empty()) return rows;
+  std::ranges::stable_sort(std::span(rows).first(rows.size() - given_test_rows), {},
+                           [&](std::uint32_t row) { return keys[row]; });
+  return rows;
 }
 
 std::size_t limited(std::size_t rounds, const StreamOptions& options) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -25,12 +26,16 @@ struct Division {
   Split split = Split::shuffle;
   std::size_t rows = 0;
   std::size_t given_test_rows = 0;
+  std::span<const std::uint32_t> sorted = {};  // All rows as --order-by has them, or empty.
 
-  [[nodiscard]] bool ordered() const { return split == Split::none; }
+  [[nodiscard]] bool ordered() const { return split == Split::none || split == Split::time; }
   [[nodiscard]] std::size_t online_rows() const;
   [[nodiscard]] Order order(std::uint64_t seed) const;
   [[nodiscard]] std::string describe() const;
 };
+
+// All rows by ascending key. Ties keep their order, and the last `given_test_rows` stay last.
+RowList sort_rows(const std::vector<double>& keys, std::size_t given_test_rows);
 
 // A stream's length under --limit.
 std::size_t limited(std::size_t rounds, const StreamOptions& options);

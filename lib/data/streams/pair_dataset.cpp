@@ -46,6 +46,7 @@ class PairDataset : public Dataset {
             .classes = static_cast<int>(description().classes.size()),
             .rounds = limited(rounds, options),
             .sentence_pairs = as_text,
+            .non_zeros = static_cast<double>(RowReader::pair_features(description().features)),
             .ordered = corpus_.division(options).ordered()};
   }
 
@@ -64,7 +65,7 @@ class PairDataset : public Dataset {
       if (!online.empty() && online.size() < expected.rounds)
         stream.shifts.push_back(online.size());
       RowList rows = source.online;
-      if (options.split != Split::none) stream_rng(seed, source.name).shuffle(rows);
+      if (!expected.ordered) stream_rng(seed, source.name).shuffle(rows);
       online.insert(online.end(), rows.data(), rows.data() + source.sampled);
       stream.tests.push_back({source.name, examples(source.test)});
     }
@@ -88,7 +89,7 @@ class PairDataset : public Dataset {
     for (const PairSource& source : sources_) {
       notes.push_back(fmt::format("split: {} of {} {} pairs online, {}; {} others held out",
                                   source.sampled, source.online.size(), source.name,
-                                  options.split == Split::none ? "in file order" : "shuffled",
+                                  shape(options).ordered ? "in file order" : "shuffled",
                                   source.test.size()));
     }
     return notes;

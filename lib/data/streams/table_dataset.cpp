@@ -3,43 +3,78 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "data/features/scaling.hpp"
 #include "data/streams/shift.hpp"
 
 namespace beliefbench::data {
 
+void Corpus::finish(const std::string& name, Reader& reader) {
+  description = reader.finish(name, rows);
+  encoding = std::move(reader.encoding());
+  class_numbers = encoding.mapping.classes.ranks();
+  sorted = sort_rows(std::exchange(rows.order_keys, {}), given_test_rows);
+  if (!sorted.empty()) usual_split = Split::time;
+}
+
 Division Corpus::division(const StreamOptions& options) const {
   const bool tail = preset == Preset::paper && options.consumer == Consumer::linear;
-  return {options.split.value_or(tail ? Split::tail : Split::shuffle), rows.size(),
-          given_test_rows};
+  return {options.split.value_or(usual_split.value_or(tail ? Split::tail : Split::shuffle)),
+          rows.size(), given_test_rows, sorted};
+}
+
+TableDataset::TableDataset(Corpus corpus) : corpus_(std::move(corpus)) {
+  // An estimate, from some rows spread over the file.
+  RowList spread = row_range(0, std::min<std::size_t>(corpus_.rows.size(), 64));
+  for (std::uint32_t& row : spread) row *= corpus_.rows.size() / spread.size();
+  non_zeros_ = fit_scaling(corpus_.rows, spread, Scale::automatic).non_zeros;
 }
 
 StreamShape TableDataset::shape(const StreamOptions& options) const {
-  const StreamShape shape{.features = corpus_.rows.features.features,
+  const std::size_t features = corpus_.rows.features.features;
+  const bool centres_all = options.scale == Scale::standard;
+  const StreamShape shape{.features = features,
                           .classes = static_cast<int>(description().classes.size()),
                           .rounds = limited(corpus_.division(options).online_rows(), options),
+                          .non_zeros = centres_all ? static_cast<double>(features) : non_zeros_,
                           .ordered = corpus_.division(options).ordered()};
   check_shift(options, shape);
   return shape;
 }
 
+Order TableDataset::order(const StreamOptions& options, std::uint64_t seed) const {
+  Order rows = corpus_.division(options).order(seed);
+  rows.online.resize(shape(options).rounds);
+  return rows;
+}
+
 Stream TableDataset::stream(const StreamOptions& options, std::uint64_t seed) const {
-  Order order = corpus_.division(options).order(seed);
-  order.online.resize(shape(options).rounds);
-  Stream stream = assemble(order, options);
+  Stream stream = assemble(order(options, seed), options);
   stream.ordered = corpus_.division(options).ordered();
   apply_shift(options, seed, stream);
   return stream;
 }
 
-Stream TableDataset::assemble(const Order& order, const StreamOptions& options) const {
-  const FeatureRows& raw = corpus_.rows.features;
+Featurizer TableDataset::featurizer(const StreamOptions& options, std::uint64_t seed) const {
+  std::vector<std::string> names;
+  for (const auto& entry : description().classes) names.push_back(entry.first);
+  return {corpus_.encoding, corpus_.class_numbers, names,
+          scaling_for(order(options, seed), options)};
+}
+
+Scaling TableDataset::scaling_for(const Order& order, const StreamOptions& options) const {
+  const RawRows& raw = corpus_.rows;
+  if (corpus_.paper_scale && !options.scale)
+    return fit_scaling(raw, row_range(0, raw.size()), *corpus_.paper_scale);
   const RowNumbers prefix =
       RowNumbers(order.online).first(std::min(prefix_rows, order.online.size()));
-  const Scaling scaling = corpus_.paper_scale && !options.scale
-                              ? fit_scaling(raw, row_range(0, raw.size()), *corpus_.paper_scale)
-                              : fit_scaling(raw, prefix, options.scale.value_or(Scale::automatic));
+  return fit_scaling(raw, prefix, options.scale.value_or(Scale::automatic));
+}
+
+Stream TableDataset::assemble(const Order& order, const StreamOptions& options) const {
+  const FeatureRows& raw = corpus_.rows.features;
+  const Scaling scaling = scaling_for(order, options);
   const auto examples = [&](const RowList& rows) {
     Examples scaled;
     apply_scaling(scaling, raw, rows, std::get<FeatureRows>(scaled.inputs));

@@ -1,13 +1,26 @@
-#include "data/formats/parser.hpp"
+#include "data/formats/mapping.hpp"
 
 #include <algorithm>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
+#include "core/archive.hpp"
 #include "data/formats/numbers.hpp"
-#include "data/limits.hpp"
 
 namespace beliefbench::data {
+
+namespace {
+
+// Sorted, so that equal maps give equal bytes.
+template <class Map>
+void transfer_features(Archive& archive, Map& map, std::size_t features) {
+  std::vector<std::pair<typename Map::key_type, std::uint32_t>> entries(map.begin(), map.end());
+  std::ranges::sort(entries);
+  archive(entries);
+  Archive::require(
+      std::ranges::all_of(entries, [&](const auto& entry) { return entry.second < features; }));
+  if (archive.loading()) map = Map(entries.begin(), entries.end());
+}
+
+}  // namespace
 
 void RawRows::clear() {
   features.offsets.resize(1);
@@ -15,29 +28,24 @@ void RawRows::clear() {
   features.values.clear();
   pairs.clear();
   labels.clear();
+  order_keys.clear();
 }
 
-int Mapping::class_of(std::string_view label, const Lines& lines) {
-  const std::size_t known = classes.size();
-  const std::uint32_t number = classes.number(label);
-  if (number == known) {
-    if (const std::optional<double> value = parse_number(label); value && !fits_float(*value)) {
-      lines.fail(label, "is not a finite label; correct it");
-    }
-    if (known == limits::classes) {
-      lines.fail(label, fmt::format("is one class more than the limit of {}; labels must be "
-                                    "classes, not measurements (see --label)",
-                                    limits::classes));
-    }
-  }
-  return static_cast<int>(number);
+std::optional<std::string> Mapping::new_class_problem(std::string_view label) const {
+  if (const std::optional<double> value = parse_number(label); value && !fits_float(*value))
+    return "is not a finite label; correct it";
+  if (classes.size() <= limits::classes) return std::nullopt;
+  return fmt::format(
+      "is one class more than the limit of {}; labels must be classes, not measurements (see "
+      "--label)",
+      limits::classes);
 }
 
-std::uint32_t Mapping::add_feature(const Lines& lines) {
-  if (features == limits::features) {
-    lines.fail(fmt::format("more features than the limit of {}", limits::features));
-  }
-  return static_cast<std::uint32_t>(features++);
+void Mapping::transfer(Archive& archive) {
+  archive(classes, features, indices.base, indices.plain, indices.compacting, offsets);
+  Archive::require(features <= limits::features && indices.plain <= features && indices.base <= 1);
+  transfer_features(archive, indices.compacted, features);
+  transfer_features(archive, names, features);
 }
 
 Input Mapping::admit(Input input, const std::string& member) {
@@ -69,11 +77,6 @@ void RowBuilder::append_to(FeatureRows& rows) {
   }
   rows.offsets.push_back(rows.values.size());
   entries_.clear();
-}
-
-std::string brief_list(std::span<const std::string> items, std::size_t most) {
-  if (items.size() <= most) return join(items, ", ");
-  return fmt::format("{} and {} more", join(items.first(most), ", "), items.size() - most);
 }
 
 }  // namespace beliefbench::data

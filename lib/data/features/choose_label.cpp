@@ -1,0 +1,148 @@
+// Which column of a table is the label: the one that is given, named as one, or last.
+#include <algorithm>
+#include <array>
+
+#include "data/features/profile.hpp"
+
+namespace beliefbench::data {
+namespace {
+
+using Columns = std::vector<std::size_t>;
+
+// Too weak to overrule the last column, but enough to rank the others.
+bool sounds_like_label(const Profile& profile) {
+  static constexpr auto stems = std::to_array<std::string_view>(
+      {"label", "target", "outcome", "surviv", "churn", "fraud", "default", "diagnos", "response",
+       "result", "species", "spam", "click", "convert", "approv", "attrition", "exited",
+       "sentiment"});
+  return std::ranges::any_of(
+      stems, [&](auto stem) { return profile.lower_name.find(stem) != std::string::npos; });
+}
+
+class LabelChooser {
+ public:
+  LabelChooser(const Schema& schema, const std::vector<Profile>& profiles, const Records& records)
+      : schema_(schema), profiles_(profiles), records_(records) {
+    for (std::size_t i = 0; i < profiles.size(); ++i) {
+      const Kind kind = schema.columns[i].kind;
+      if (kind == Kind::number || kind == Kind::category) inputs_.push_back(i);
+    }
+    for (const std::size_t i : inputs_) {
+      const Profile& profile = profiles[i];
+      const bool quantity = schema.columns[i].kind == Kind::number && !profile.mostly_numbers();
+      // The last may show one class so far: files are often sorted by it.
+      if (profile.could_be_classes() && (!quantity || profile.distinct <= 30) &&
+          (profile.distinct >= 2 || i == inputs_.back()))
+        candidates_.push_back(i);
+    }
+  }
+
+  [[nodiscard]] std::optional<std::size_t> by_name() const {
+    const auto ignored = [&](std::size_t i) { return schema_.columns[i].kind == Kind::ignored; };
+    Columns found = schema_.called({"label", "class", "target"});
+    std::erase_if(found, ignored);
+    if (found.empty()) found = schema_.called({"y"});  // Beside one of those, y is a coordinate.
+    std::erase_if(found, ignored);
+    if (found.empty()) return std::nullopt;
+    if (found.size() > 1)
+      refuse("{}: the label could be {} or {}; choose with --label", records_.file(),
+             schema_.title(found[0]), schema_.title(found[1]));
+    // A passenger's class is no label.
+    const bool doubtful =
+        profiles_[found[0]].lower_name == "class" && found[0] + 1 < profiles_.size();
+    return announce(found[0], "by its name", doubtful ? likely_others(found[0], true) : Columns());
+  }
+
+  [[nodiscard]] std::size_t last_attribute() const {
+    std::size_t label = profiles_.size() - 1;
+    while (label > 0 && schema_.columns[label].kind == Kind::ignored) --label;
+    return announce(label, "the last attribute", {});
+  }
+
+  [[nodiscard]] std::size_t by_content(bool has_test_file) const {
+    if (candidates_.empty()) {
+      refuse(
+          "{}: no column looks like classes, so the label cannot be told; choose with --label "
+          "among {}",
+          records_.file(), schema_.titles(all_columns(), 12));
+    }
+    const std::size_t label = candidates_.back();
+    if (label != inputs_.back() && candidates_.size() > 1) {
+      const Columns named = likely_others(profiles_.size(), true);
+      if (named.size() == 1)
+        return announce(named[0], "by its name", likely_others(named[0], false));
+      refuse("{}: the label cannot be told; choose with --label among {}", records_.file(),
+             schema_.titles(candidates_, 12));
+    }
+    if (records_.head().whole && profiles_[label].distinct < 2 && candidates_.size() > 1 &&
+        !has_test_file) {
+      refuse(
+          "{}: there is only one class in {}; if that is not the label, choose with --label among "
+          "{}",
+          records_.file(), schema_.title(label), schema_.titles(likely_others(label, false), 12));
+    }
+    return announce(label,
+                    candidates_.size() == 1 ? "the only column that looks like classes"
+                                            : "the last column that looks like classes",
+                    likely_others(label, sounds_like_label(profiles_[label])));
+  }
+
+ private:
+  [[nodiscard]] Columns all_columns() const {
+    Columns all(profiles_.size());
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = i;
+    return all;
+  }
+
+  // The likeliest first: those with a telling name, then those with the fewest values.
+  [[nodiscard]] Columns likely_others(std::size_t label, bool only_by_name) const {
+    Columns others = candidates_;
+    std::erase_if(others, [&](std::size_t i) {
+      return i == label || (only_by_name && !sounds_like_label(profiles_[i]));
+    });
+    std::ranges::stable_sort(others, {}, [&](std::size_t i) {
+      return std::pair(!sounds_like_label(profiles_[i]), profiles_[i].distinct);
+    });
+    return others;
+  }
+
+  [[nodiscard]] std::size_t announce(std::size_t label, const char* reason,
+                                     const Columns& others) const {
+    records_.note(fmt::format("the label is {}, {}", schema_.title(label), reason));
+    if (!others.empty()) {
+      records_.warn(fmt::format("{} is only a guess at the label; --label could also choose {}",
+                                schema_.title(label), schema_.titles(others, 4)));
+    }
+    return label;
+  }
+
+  const Schema& schema_;
+  const std::vector<Profile>& profiles_;
+  const Records& records_;
+  Columns inputs_;      // Numbers and categories.
+  Columns candidates_;  // Those that look like classes.
+};
+
+}  // namespace
+
+void choose_label(Schema& schema, const std::vector<Profile>& profiles, const Records& records,
+                  const LoadOptions& options) {
+  schema.label_guessed = options.label.empty() && !options.published;
+  if (!options.label.empty()) {
+    schema.label = schema.find(options.label, "--label", records.file());
+    if (schema.columns[schema.label].kind == Kind::ignored)
+      refuse("{}: --label and --ignore name the same column", records.file());
+    records.note("the label is " + schema.title(schema.label));
+    return;
+  }
+  const LabelChooser chooser(schema, profiles, records);
+  if (const std::optional<std::size_t> named = chooser.by_name()) {
+    schema.label = *named;
+  } else if (records.head().fields[0].type != Field::Type::undeclared) {
+    schema.label = chooser.last_attribute();
+  } else {
+    schema.label = chooser.by_content(!options.test_file.empty());
+  }
+}
+
+}  // namespace beliefbench::data

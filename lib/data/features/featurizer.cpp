@@ -1,0 +1,88 @@
+#include "data/features/featurizer.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/archive.hpp"
+
+namespace beliefbench::data {
+namespace {
+
+constexpr int archive_version = 1;
+
+LoadOptions format_options(const LoadOptions& given, const Schema* schema) {
+  LoadOptions options;
+  options.format = given.format;
+  options.header = given.header;
+  options.encoding = given.encoding;
+  if (schema == nullptr) return options;
+  // These may hold lists, which a format otherwise refuses.
+  options.ignore = given.ignore;
+  for (const Column& column : schema->columns) {
+    if (column.kind == Kind::ignored) options.ignore.push_back(column.name);
+  }
+  return options;
+}
+
+}  // namespace
+
+Featurizer Dataset::featurizer(const StreamOptions& /*options*/, std::uint64_t /*seed*/) const {
+  refuse("{}: new rows can be encoded only for a table or for rows of numbers", description().name);
+}
+
+Featurizer::Featurizer(Encoding encoding, std::vector<int> class_numbers,
+                       std::vector<std::string> class_names, Scaling scaling)
+    : class_numbers_(std::move(class_numbers)),
+      class_names_(std::move(class_names)),
+      scaling_(std::move(scaling)) {
+  // Through an archive, so that a fitted featurizer holds exactly what a loaded one does.
+  Archive saved;
+  saved(encoding);
+  Archive(saved.bytes())(encoding_);
+  encoding_.mapping.frozen = true;
+}
+
+Examples Featurizer::apply(Input input, const LoadOptions& options) const {
+  Examples examples;
+  FeaturizedFile(*this, std::move(input), options).read(examples);
+  return examples;
+}
+
+void Featurizer::transfer(Archive& archive) {
+  int version = archive_version;
+  archive(version);
+  if (version > archive_version)
+    refuse("the saved encoding is of a newer release; update Beliefbench");
+  archive(encoding_, class_numbers_, class_names_, scaling_);
+  encoding_.mapping.frozen = true;
+  const auto is_class = [&](int number) {
+    return static_cast<std::size_t>(number) < class_names_.size();
+  };
+  Archive::require(class_numbers_.size() == encoding_.mapping.classes.size() &&
+                   std::ranges::all_of(class_numbers_, is_class) &&
+                   scaling_.columns.size() <= features());
+}
+
+FeaturizedFile::FeaturizedFile(const Featurizer& featurizer, Input input,
+                               const LoadOptions& options)
+    : featurizer_(featurizer),
+      reader_(format_options(options, featurizer.schema()), featurizer.encoding_) {
+  reader_.open(std::move(input));
+}
+
+bool FeaturizedFile::read(Examples& examples, std::size_t most_rows) {
+  raw_.clear();
+  more_ = more_ && reader_.read(raw_, most_rows);
+  examples = {};
+  examples.source_rows.resize(raw_.size());
+  std::iota(examples.source_rows.begin(), examples.source_rows.end(), 0);
+  apply_scaling(featurizer_.scaling_, raw_.features, examples.source_rows,
+                std::get<FeatureRows>(examples.inputs));
+  for (const int label : raw_.labels)
+    examples.labels.push_back(
+        label == no_label ? no_label : featurizer_.class_numbers_[static_cast<std::size_t>(label)]);
+  for (std::uint32_t& row : examples.source_rows) row = rows_done_++;
+  return examples.size() > 0;
+}
+
+}  // namespace beliefbench::data

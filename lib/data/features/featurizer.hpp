@@ -1,0 +1,61 @@
+// Everything between a raw row and a model's input, fitted once and then fixed: the column
+// encoding, the class names and the scaling. Dataset::featurizer() fits one.
+#pragma once
+
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "data/features/reader.hpp"
+#include "data/features/scaling.hpp"
+
+namespace beliefbench::data {
+
+class Featurizer {
+ public:
+  Featurizer() = default;  // To load into.
+  // `class_numbers` gives each of the encoding's classes its place in `class_names`.
+  Featurizer(Encoding encoding, std::vector<int> class_numbers,
+             std::vector<std::string> class_names, Scaling scaling);
+
+  [[nodiscard]] std::size_t features() const { return encoding_.mapping.features; }
+  [[nodiscard]] const std::vector<std::string>& class_names() const { return class_names_; }
+  // Null unless it was fitted on a table.
+  [[nodiscard]] const Schema* schema() const {
+    return encoding_.table ? &encoding_.table->schema() : nullptr;
+  }
+
+  // All of a file's rows; see FeaturizedFile.
+  [[nodiscard]] Examples apply(Input input, const LoadOptions& options = {}) const;
+
+  void transfer(Archive& archive);
+
+ private:
+  friend class FeaturizedFile;
+
+  Encoding encoding_;
+  std::vector<int> class_numbers_;
+  std::vector<std::string> class_names_;
+  Scaling scaling_;
+};
+
+// New rows, a block at a time. A table may be in any format and have its columns in any order. A
+// label that is absent or unknown becomes no_label. A new category joins its column's rare values,
+// if those have a feature; like any other new feature, it is otherwise left out.
+class FeaturizedFile {
+ public:
+  // Of the options, only those on the file's format count. `featurizer` must outlive this.
+  FeaturizedFile(const Featurizer& featurizer, Input input, const LoadOptions& options = {});
+
+  // Replaces `examples` with the next rows. False if none is left. Throws InputError.
+  bool read(Examples& examples, std::size_t most_rows = std::numeric_limits<std::size_t>::max());
+
+ private:
+  const Featurizer& featurizer_;
+  Reader reader_;
+  RawRows raw_;
+  std::uint32_t rows_done_ = 0;
+  bool more_ = true;
+};
+
+}  // namespace beliefbench::data

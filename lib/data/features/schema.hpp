@@ -1,0 +1,94 @@
+// What each column of a table holds. docs/tables.md gives the rules that decide it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "data/formats/records.hpp"
+
+namespace beliefbench {
+class Archive;
+}
+
+namespace beliefbench::data {
+
+// The first four make features. A `sentence` is half of a pair, and an `empty` column has no name
+// and no values.
+enum class Kind : std::uint8_t {
+  number,
+  category,
+  text,
+  time,
+  id,
+  label,
+  sentence,
+  ignored,
+  empty
+};
+
+const char* name_of(Kind kind);
+
+struct Column {
+  std::string name;  // Empty without a header.
+  Kind kind = Kind::number;
+  std::string example = {};
+
+  // Numbers, and for `offset` also times.
+  char decimal = '.';
+  std::string unit = {};
+  bool duration = false;
+  bool flags_missing = false;
+  double offset = 0;  // Subtracted in double precision.
+
+  // Categories and labels.
+  bool declared = false;       // Whether the file lists the values, so that they are exact.
+  bool numeric_label = false;  // Whether a word would be a stray one, not a class.
+  // Values get their own features as they come, up to `most_values`; the rest share one. If
+  // `frequent` is set, only those values get their own.
+  std::size_t most_values = ~std::size_t{0};
+  std::optional<Names> frequent = {};
+
+  std::uint32_t buckets = 0;  // The features that a text's words are hashed into.
+
+  // Times.
+  DateOrder date_order = DateOrder::day_first;
+  bool has_date = false;
+  bool has_clock = false;
+
+  [[nodiscard]] bool makes_features() const { return kind <= Kind::time; }
+  [[nodiscard]] bool is_read() const {
+    return makes_features() || kind == Kind::label || kind == Kind::sentence;
+  }
+  // The features that it has from the first row on, which excludes categories.
+  [[nodiscard]] std::size_t fixed_features() const;
+  void transfer(Archive& archive);
+};
+
+struct Schema {
+  std::vector<Column> columns;
+  std::size_t label = 0;
+  bool label_guessed = false;
+
+  // For --order-by: the column, and how to read it even if it makes no features.
+  std::optional<std::pair<std::size_t, Column>> order = {};
+
+  // "column 3 ('age')"
+  [[nodiscard]] std::string title(std::size_t column) const;
+  [[nodiscard]] std::string titles(const std::vector<std::size_t>& chosen, std::size_t most) const;
+  [[nodiscard]] Names names() const;
+  // The columns with any of these names, in any letter case.
+  [[nodiscard]] std::vector<std::size_t> called(
+      std::initializer_list<std::string_view> lower_names) const;
+  // The column that an option's value names or numbers. Throws InputError.
+  [[nodiscard]] std::size_t find(const std::string& wanted, const char* option,
+                                 const std::string& file) const;
+
+  // Leaves out the order, which plays no part in making features.
+  void transfer(Archive& archive);
+};
+
+// From the table's sample and the options. Every guess is noted. Throws InputError.
+Schema infer_schema(const Records& records, const LoadOptions& options);
+
+}  // namespace beliefbench::data

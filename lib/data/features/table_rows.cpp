@@ -1,0 +1,111 @@
+#include "data/features/table_rows.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "data/io/unicode.hpp"
+
+namespace beliefbench::data {
+namespace {
+
+class TableRows : public RowSource {
+ public:
+  TableRows(std::unique_ptr<Records> records, TableEncoder& encoder, Mapping& mapping)
+      : records_(std::move(records)),
+        encoder_(encoder),
+        mapping_(mapping),
+        width_(records_->head().fields.size()),
+        sources_(encoder.schema().columns.size()) {
+    const Schema& schema = encoder.schema();
+    match_columns(schema);
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+      const bool optional = !schema.columns[i].is_read() || (mapping.frozen && i == schema.label);
+      if (!optional && sources_[i] >= width_)
+        refuse("{}: it lacks {} of the first file", records_->file(), schema.title(i));
+      if (schema.columns[i].kind != Kind::empty)
+        needed_ = std::max(needed_, std::min(width_, sources_[i] + 1));
+    }
+    if (rearranged_) needed_ = width_;
+    if (!rearranged_) width_ = std::min(width_, sources_.size());
+  }
+
+  bool read(RawRows& rows) override {
+    for (Record record; records_->next(record);) {
+      if (rearranged_ || record.cells.size() != sources_.size()) record = {arrange(record.cells)};
+      if (encoder_.encode(record, *records_, mapping_, rows)) return true;
+    }
+    return false;
+  }
+
+  void finish() override { records_->finish(); }
+
+ private:
+  static std::string key_of(const std::string& name) { return lower_case(composed(name)); }
+
+  void match_columns(const Schema& schema) {
+    const std::vector<Field>& fields = records_->head().fields;
+    std::iota(sources_.begin(), sources_.end(), 0);
+    const auto unnamed = [](const auto& column) { return column.name.empty(); };
+    if (std::ranges::all_of(fields, unnamed) || std::ranges::all_of(schema.columns, unnamed)) {
+      // Rows to predict may lack the label's column.
+      rearranged_ = mapping_.frozen && width_ + 1 == sources_.size();
+      if (rearranged_)
+        std::ranges::rotate(std::span(sources_).subspan(schema.label),
+                            std::span(sources_).end() - 1);
+      return;
+    }
+    rearranged_ =
+        !std::ranges::equal(fields, schema.columns, [](const Field& field, const Column& column) {
+          return column.name.empty() || field.name == column.name;
+        });
+    if (!rearranged_) return;
+    // The second column called "a" is matched with the second one.
+    TextMap<std::vector<std::size_t>> places;
+    for (std::size_t i = fields.size(); i-- > 0;) places[key_of(fields[i].name)].push_back(i);
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
+      const std::string& name = schema.columns[i].name;
+      std::vector<std::size_t>& unused = places[key_of(name)];
+      // Of names that differ only in letter case, the exact one is meant.
+      const auto exact =
+          std::ranges::find(unused.rbegin(), unused.rend(), name,
+                            [&](std::size_t k) -> const std::string& { return fields[k].name; });
+      const auto taken = exact != unused.rend() ? exact : unused.rbegin();
+      sources_[i] = unused.empty() ? width_ : *taken;
+      if (!unused.empty()) unused.erase(std::next(taken).base());
+    }
+    records_->note("columns matched with the first file's by name");
+  }
+
+  // The cells in the schema's order. Only empty cells at the end may be absent or extra.
+  std::span<const std::string_view> arrange(std::span<const std::string_view> cells) {
+    const auto extra = cells.subspan(std::min(width_, cells.size()));
+    if (cells.size() < needed_ || !std::ranges::all_of(extra, &std::string_view::empty)) {
+      records_->fail(
+          fmt::format("the row that starts with {} has {} cells where the others have {}; complete "
+                      "it, or quote cells that contain the separator",
+                      excerpt(cells[0]), cells.size(), width_));
+    }
+    arranged_.clear();
+    for (const std::size_t source : sources_)
+      arranged_.push_back(source < cells.size() ? cells[source] : "");
+    return arranged_;
+  }
+
+  std::unique_ptr<Records> records_;
+  TableEncoder& encoder_;
+  Mapping& mapping_;
+  std::size_t width_;
+  std::size_t needed_ = 0;            // Cells that a row must have.
+  std::vector<std::size_t> sources_;  // For each of the schema's columns, its cell in this file.
+  bool rearranged_ = false;
+  Cells arranged_;
+};
+
+}  // namespace
+
+std::unique_ptr<RowSource> table_rows(std::unique_ptr<Records> records, TableEncoder& encoder,
+                                      Mapping& mapping) {
+  return std::make_unique<TableRows>(std::move(records), encoder, mapping);
+}
+
+}  // namespace beliefbench::data

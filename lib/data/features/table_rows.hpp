@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "data/features/table_encoder.hpp"
+
+namespace beliefbench::data {
+
+// One file's records through the encoder. A file after the first may order its columns in another
+// way, if both have a header. `encoder` and `mapping` must outlive the result.
+std::unique_ptr<RowSource> table_rows(std::unique_ptr<Records> records, TableEncoder& encoder,
+                                      Mapping& mapping);
+
+}  // namespace beliefbench::data

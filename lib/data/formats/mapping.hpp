@@ -1,0 +1,132 @@
+// Rows of numbers, and the numbering of labels and features that all files of a data set share.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <array>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "data/dataset.hpp"
+#include "data/formats/categories.hpp"
+#include "data/formats/words.hpp"
+#include "data/io/lines.hpp"
+#include "data/limits.hpp"
+
+namespace beliefbench::data {
+
+// What a frozen mapping gives for a feature or a class that it does not know.
+inline constexpr std::uint32_t no_feature = std::numeric_limits<std::uint32_t>::max();
+inline constexpr int no_label = -1;
+
+// The features from `first` up to `second`.
+using FeatureRange = std::pair<std::uint32_t, std::uint32_t>;
+
+// Examples as their files hold them: in order and unscaled. A missing value is NaN.
+struct RawRows {
+  FeatureRows features;
+  std::vector<FeatureRange> prescaled;  // Features that scaling must leave as they are.
+  std::vector<std::array<Sentence, 2>> pairs;
+  std::vector<int> labels;
+  std::vector<double> order_keys;  // Only with --order-by.
+
+  [[nodiscard]] std::size_t size() const { return labels.size(); }
+  void clear();
+};
+
+// LIBSVM's index i is feature i - base, until an index comes that cannot be. From then on each
+// new index takes the next free feature.
+struct IndexMap {
+  std::uint64_t base = 1;
+  std::uint64_t plain = 0;  // This many indices from `base` on are features already.
+  bool compacting = false;
+  std::unordered_map<std::uint64_t, std::uint32_t> compacted;
+};
+
+// Numbers are given in order of first sight and never change, so reading in blocks gives the same
+// rows as reading at once.
+struct Mapping {
+  Categories classes;
+  std::size_t features = 0;
+  IndexMap indices;
+  TextMap<std::uint32_t> names;  // Vowpal Wabbit's features, by "namespace|name".
+  std::vector<double> offsets;   // Subtracted from NumPy's columns; see offset_of().
+  // A frozen mapping serves a fitted model: it adds nothing, and rows may lack their labels.
+  bool frozen = false;
+  bool sentence_pairs = false;
+  Lexicon lexicon;
+  Notes notes;
+  std::vector<std::shared_ptr<Origin>> origins;
+
+  // Both refuse past their limits, through `source.fail()`, which names the place.
+  template <class Source>
+  int class_of(std::string_view label, const Source& source) {
+    if (frozen) return static_cast<int>(classes.find(label).value_or(no_label));
+    const std::size_t known = classes.size();
+    const std::uint32_t number = classes.number(label);
+    if (number == known) {
+      if (const auto problem = new_class_problem(label)) source.fail(label, *problem);
+    }
+    return static_cast<int>(number);
+  }
+  template <class Source>
+  std::uint32_t add_features(std::size_t count, const Source& source) {
+    if (frozen) return no_feature;
+    if (features + count > limits::features)
+      source.fail(fmt::format("more features than the limit of {}", limits::features));
+    return static_cast<std::uint32_t>(std::exchange(features, features + count));
+  }
+
+  // Unpacks, and keeps the origin for its checksum.
+  Input admit(Input input, const std::string& member = {});
+  // Leaves out the notes, the origins and the lexicon.
+  void transfer(Archive& archive);
+
+ private:
+  [[nodiscard]] std::optional<std::string> new_class_problem(std::string_view label) const;
+};
+
+// One row's values, in any order.
+class RowBuilder {
+ public:
+  void add(std::uint32_t feature, float value) {
+    if (feature != no_feature) entries_.emplace_back(feature, value);
+  }
+  // Sorts the entries, and returns a feature that occurs twice, if any.
+  std::optional<std::uint32_t> sort();
+  // Appends the sorted row, adding up repeats and leaving out zeros, and starts the next.
+  void append_to(FeatureRows& rows);
+
+ private:
+  std::vector<std::pair<std::uint32_t, float>> entries_;
+};
+
+// One open file.
+class RowSource {
+ public:
+  RowSource() = default;
+  RowSource(const RowSource&) = delete;
+  RowSource& operator=(const RowSource&) = delete;
+  virtual ~RowSource() = default;
+
+  // Appends one example. False at the end of the file.
+  virtual bool read(RawRows& rows) = 0;
+  // Adds the notes on what was read.
+  virtual void finish() {}
+};
+
+// The formats that hold features, not a table's cells. `mapping` must outlive the result.
+std::unique_ptr<RowSource> libsvm_rows(Lines lines, Mapping& mapping);
+std::unique_ptr<RowSource> vw_rows(Lines lines, Mapping& mapping);
+// `label` names the array of labels, if it has none of the usual names.
+std::unique_ptr<RowSource> npz_rows(std::map<std::string, std::string> members,
+                                    std::shared_ptr<Origin> origin, const std::string& label,
+                                    Mapping& mapping);
+
+}  // namespace beliefbench::data

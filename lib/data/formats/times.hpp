@@ -1,0 +1,29 @@
+// Dates and times of day in their common spellings.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "data/dataset.hpp"
+
+namespace beliefbench::data {
+
+inline constexpr double seconds_per_day = 86'400;
+
+struct Moment {
+  double local =
+      0;            // Seconds since 1970 by the clock as written, or since midnight without a date.
+  double zone = 0;  // Seconds east of UTC.
+  bool has_date = false;
+  bool has_clock = false;
+
+  [[nodiscard]] double utc() const { return local - zone; }
+};
+
+// `order` says what 01/02/2024 is. No plain number is a time here.
+std::optional<Moment> parse_time(std::string_view text, DateOrder order);
+// A year, 20240131, a spreadsheet's serial date, or seconds since 1970, also in thousandths and so
+// on.
+std::optional<Moment> time_of_number(double number);
+
+}  // namespace beliefbench::data

@@ -1,0 +1,77 @@
+#include "data/io/unicode.hpp"
+
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+#include <algorithm>
+#include <array>
+
+namespace beliefbench::data {
+
+char32_t take_character(std::string_view& text) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  const auto length = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
+  std::int32_t size = 0;
+  UChar32 character = 0;
+  U8_NEXT_OR_FFFD(bytes, size, length, character);  // NOLINT: ICU's macro.
+  text.remove_prefix(static_cast<std::size_t>(size));
+  return static_cast<char32_t>(character);
+}
+
+void append_character(char32_t character, std::string& text) {
+  if (character > UCHAR_MAX_VALUE || U_IS_SURROGATE(character)) character = replacement_character;
+  std::array<std::uint8_t, U8_MAX_LENGTH> bytes{};
+  std::size_t size = 0;
+  U8_APPEND_UNSAFE(bytes, size, character);  // NOLINT: ICU's macro.
+  text.append(bytes.data(), bytes.data() + size);
+}
+
+bool is_letter_or_digit(char32_t character) {
+  const auto code = static_cast<UChar32>(character);
+  return u_isalnum(code) != 0 || u_isUAlphabetic(code) != 0;
+}
+
+bool is_space(char32_t character) {
+  if (character < 0x80) return character <= ' ';
+  return u_isUWhiteSpace(static_cast<UChar32>(character)) != 0 || character == 0x200b ||
+         character == 0xfeff;
+}
+
+bool is_ascii(std::string_view text) {
+  // A fixed trip count lets the compiler vectorise at -O2.
+  constexpr std::size_t stride = 256;
+  unsigned char seen = 0;
+  for (; text.size() >= stride; text.remove_prefix(stride)) {
+    for (std::size_t i = 0; i < stride; ++i) seen |= static_cast<unsigned char>(text[i]);
+  }
+  for (const char letter : text) seen |= static_cast<unsigned char>(letter);
+  return seen < 0x80;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower;
+  while (!text.empty()) {
+    if (const char letter = text[0]; static_cast<unsigned char>(letter) < 0x80) {
+      lower += letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+      text.remove_prefix(1);
+      continue;
+    }
+    append_character(static_cast<char32_t>(u_tolower(static_cast<UChar32>(take_character(text)))),
+                     lower);
+  }
+  return lower;
+}
+
+std::string composed(std::string_view text) {
+  if (is_ascii(text)) return std::string(text);
+  std::string result;
+  icu::StringByteSink<std::string> sink(&result);
+  UErrorCode error = U_ZERO_ERROR;
+  icu::Normalizer2::getNFKCInstance(error)->normalizeUTF8(
+      0, {text.data(), static_cast<std::int32_t>(text.size())}, sink, nullptr, error);
+  return result;
+}
+
+}  // namespace beliefbench::data

@@ -1,0 +1,23 @@
+// Characters of UTF-8 text, in any script and whatever the user's locale.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace beliefbench::data {
+
+inline constexpr int replacement_character = 0xfffd;
+
+// Removes the first character of non-empty text and returns it, or the replacement character.
+char32_t take_character(std::string_view& text);
+void append_character(char32_t character, std::string& text);
+bool is_letter_or_digit(char32_t character);
+// Control characters and spaces of no width count too.
+bool is_space(char32_t character);
+
+bool is_ascii(std::string_view text);
+std::string lower_case(std::string_view text);
+// Normal form KC: accents join their letters, and full-width letters and spaces become plain ones.
+std::string composed(std::string_view text);
+
+}  // namespace beliefbench::data
