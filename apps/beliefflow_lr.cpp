@@ -1,5 +1,5 @@
 #include "cli/runner.hpp"
 
 int main(int argc, char** argv) {
-  return beliefbench::cli::runner_main(beliefbench::cli::linear_tool(), argc, argv);
+  return beliefbench::cli::runner_main(beliefbench::study::linear_tool(), argc, argv);
 }

@@ -1,5 +1,5 @@
 #include "cli/runner.hpp"
 
 int main(int argc, char** argv) {
-  return beliefbench::cli::runner_main(beliefbench::cli::bandit_tool(), argc, argv);
+  return beliefbench::cli::runner_main(beliefbench::study::bandit_tool(), argc, argv);
 }

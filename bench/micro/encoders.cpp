@@ -1,8 +1,9 @@
 // The bandit's encoders on real streams, on one thread.
-#include "bandit/encoding.hpp"
-#include "core/logistic.hpp"
 #include "data/streams/order.hpp"
+#include "math/logistic.hpp"
 #include "nn/head.hpp"
+#include "policies/encoding.hpp"
+#include "policies/history.hpp"
 #include "support.hpp"
 
 namespace beliefbench::micro {
@@ -23,7 +24,9 @@ void add_encoder_case(const std::string& name, const Workload& load, const Work&
     options.consumer = data::Consumer::bandit;
     const data::Stream* stream = stream_of(state, load.dataset, options);
     if (stream == nullptr) return;
-    nn::Model model(bandit::make_encoder(stream->online.inputs, load.encoder), Rng(0), 1);
+    nn::Model model(
+        policies::make_encoder({policies::layout_of(stream->online.inputs)}, load.encoder), Rng(0),
+        1);
     const std::vector<std::uint32_t> rows = data::row_range(0, load.phase);
     for ([[maybe_unused]] auto iteration : state)
       work(model, {stream->online.inputs, rows}, *stream);
@@ -35,7 +38,7 @@ void add_encoder(const std::string& name, const Workload& load) {
   add_encoder_case(name + "/inference", load,
                    [](nn::Model& model, nn::Batch phase, const data::Stream& /*stream*/) {
                      Matrix features;
-                     bandit::encode_with_constant(model, phase, features);
+                     policies::encode_with_constant(model, phase, features);
                    });
   add_encoder_case(name + "/training", load,
                    [load](nn::Model& model, nn::Batch phase, const data::Stream& stream) {

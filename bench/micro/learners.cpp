@@ -2,35 +2,39 @@
 // middle of the tuning range.
 #include <fmt/format.h>
 
-#include "online/run.hpp"
+#include "evaluation/classifier_run.hpp"
 
 #include "support.hpp"
 
 namespace beliefbench::micro {
 namespace {
 
-Options untuned(const online::Method& method) {
+Options untuned(const learners::Method& method) {
   Options options = with_defaults(method.spec.options, {}, Preset::none);
-  options.values[method.tunable.option] = method.tunable.centre;
+  for (const learners::Tunable& tunable : method.tunables) {
+    if (options.is(tunable.option, "auto")) options.values[tunable.option] = tunable.candidates[0];
+  }
   return options;
 }
 
 // An iteration is a whole run, without its test rows.
-void time_steps(benchmark::State& state, const online::Method& method, Options options,
+void time_steps(benchmark::State& state, const learners::Method& method, Options options,
                 const data::Stream& stream) {
   const StreamShape shape{std::get<data::FeatureRows>(stream.online.inputs).features,
-                          stream.classes};
+                          stream.classes, stream.online.size()};
   if (method.spec.settle) method.spec.settle(options, shape, Preset::none);
   for ([[maybe_unused]] auto iteration : state) {
-    online::Run run(method, options, stream.classes, 0);
+    RunContext context;
+    evaluation::ClassifierRun run(method, options, shape, 0, context);
     run.consume(stream.online);
     state.counters["online_error"] = run.finish({}).metrics.at("online_error");
   }
   count_examples(state, stream.online.size());
 }
 
-void add_method(const std::string& prefix, const online::Method& method, const std::string& dataset,
-                data::StreamOptions stream_options, const std::string& input) {
+void add_method(const std::string& prefix, const learners::Method& method,
+                const std::string& dataset, data::StreamOptions stream_options,
+                const std::string& input) {
   const Options options = untuned(method);
   std::vector<std::pair<std::string, Options>> variants{{method.spec.name, options}};
   for (const OptionSpec& spec : method.spec.options) {
@@ -50,13 +54,13 @@ void add_method(const std::string& prefix, const online::Method& method, const s
 }  // namespace
 
 void add_learner_cases() {
-  for (const online::Method& method : online::linear_methods())
+  for (const learners::Method& method : learners::linear_methods())
     add_method("linear", method, "covtype", {}, "covtype");
   data::StreamOptions images;
   images.consumer = data::Consumer::network;
   images.limit = 10'000;
   for (const auto& [dataset, input] : {std::pair{"mnist", "mnist"}, {"mnist-random", "dense"}}) {
-    for (const online::Method& method : online::network_methods()) {
+    for (const learners::Method& method : learners::network_methods()) {
       add_method("mlp", method, dataset, images, input);
     }
   }

@@ -13,6 +13,9 @@ def main(options: str) -> None:
     start = dict(word.split("=") for word in sys.stdin.readline().split()[1:])
     arms = range(int(start["actions"]))
     generator = random.Random(int(start["seed"]))
+    # A cost is a negated reward. RegCB assumes costs within [0, 1] unless it is told otherwise.
+    if "--regcb" in options or "--elim" in options:
+        options += " --cb_min_cost -1 --cb_max_cost 0"
     model = Workspace(f"--cb_explore_adf --quadratic sa --quiet {options}")
     for line in sys.stdin:
         verb, *words = line.split()

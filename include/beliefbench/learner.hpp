@@ -1,4 +1,4 @@
-// The interface of an online classifier. The built-in learners implement it too.
+// The interface of your own online classifier.
 #pragma once
 
 #include <cstddef>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "core/error.hpp"
 #include "core/options.hpp"
@@ -26,12 +27,13 @@ const std::vector<std::string>& Arguments::all(std::string_view name) const {
 
 std::vector<std::string> Arguments::list(std::string_view name) const {
   std::vector<std::string> items;
+  std::set<std::string> seen;
   for (const std::string& value : all(name)) {
     std::error_code ignored;
     const bool whole = std::filesystem::exists(value, ignored);
     for (const std::string& item : whole ? std::vector{value} : split(value, ',')) {
       if (item.empty()) refuse("--{}: '{}' has an empty entry", name, value);
-      add_once(items, item);
+      if (seen.insert(item).second) items.push_back(item);
     }
   }
   return items;

@@ -6,68 +6,78 @@
 
 #include "cli/completion.hpp"
 #include "cli/console.hpp"
-#include "cli/environment.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "study/build.hpp"
 
 namespace beliefbench::cli {
 namespace {
 
+constexpr std::size_t left_column = 28;
+
+// In capitals, as help shows it.
+std::string positional_name(const Command& command) {
+  std::string name = command.positional.value;
+  std::erase_if(name, [](char letter) { return letter < 'A' || letter > 'Z'; });
+  return name;
+}
+
+// CLI11 2.1 indents the lines of a description but does not break them.
+std::string wrapped(const std::string& text) {
+  std::string lines;
+  std::size_t line_start = 0;
+  for (const std::string& word : split(text, ' ')) {
+    const bool full = left_column + lines.size() - line_start + word.size() >= 100;
+    if (!lines.empty()) lines += full ? '\n' : ' ';
+    if (full) line_start = lines.size();
+    lines += word;
+  }
+  return lines;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the subcommands.
 void declare(CLI::App& app, const Command& command) {
+  app.description(command.summary);
   app.set_help_flag();
   app.allow_extras();
-  app.add_flag("-h,--help");
-  app.add_flag("--help-all");
-  app.add_flag("--version");
+  app.get_formatter()->column_width(left_column);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   for (const Flag& flag : command.flags) {
     const std::string name = "--" + flag.name;
-    CLI::Option* option = flag.value.empty() ? app.add_flag(name) : app.add_option(name);
-    option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    CLI::Option* option =
+        flag.value.empty() ? app.add_flag(name) : app.add_option(name)->option_text(flag.value);
+    option->description(wrapped(flag.help))
+        ->group(flag.group)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
-  if (!command.positional.name.empty()) {
-    app.add_option("positional")->expected(0, -1)->allow_extra_args();
+  const bool more = !std::ranges::all_of(command.flags, &Flag::common);
+  app.add_flag("-h,--help")->description("show this help");
+  app.add_flag("--help-all")->description("list every option")->group(more ? "Options" : "");
+  app.add_flag("--version")->description("show the version");
+  if (const Flag& rest = command.positional; !rest.name.empty()) {
+    app.add_option(positional_name(command))
+        ->description(wrapped(rest.help))
+        ->expected(0, -1)
+        ->allow_extra_args()
+        ->option_text(" ");
   }
+  std::string footer = command.details;
+  if (!command.examples.empty()) footer += "Examples:\n  " + join(command.examples, "\n  ");
+  app.footer(footer);
   app.require_subcommand(0, 1);
-  for (const Command& inner : command.subcommands) declare(*app.add_subcommand(inner.name), inner);
+  for (const Command& inner : command.subcommands)
+    declare(*app.add_subcommand(inner.name)->group("Commands"), inner);
 }
 
-// `term` in the left column and `text` wrapped in the right one.
-std::string help_entry(const std::string& term, const std::string& text) {
-  constexpr std::size_t left = 26;
-  constexpr std::size_t width = 100;
-  std::string lines;
-  std::string line = "  " + term + ' ';
-  for (const std::string& word : split(text, ' ')) {
-    const bool starts_late = lines.empty() && line.size() == term.size() + 3 && line.size() > left;
-    if (starts_late || line.size() + 1 + word.size() > width) {
-      lines += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
-      line.clear();
-    }
-    line.resize(std::max(line.size(), left), ' ');
-    line += ' ' + word;
-  }
-  return lines + line + '\n';
-}
-
-std::string help_text(const Command& command, const std::string& path, bool everything) {
-  const Flag& positional = command.positional;
-  std::string text = fmt::format("{}\n\nUsage: {}{}{}{}\n\n", command.summary, path,
-                                 command.subcommands.empty() ? "" : " COMMAND",
-                                 positional.name.empty() ? "" : " " + positional.value,
-                                 command.flags.empty() ? "" : " [OPTIONS]");
-  for (const Command& inner : command.subcommands) text += help_entry(inner.name, inner.summary);
-  if (!positional.name.empty()) text += help_entry(positional.value, positional.help);
-  bool more = false;
+std::string help_text(CLI::App& app, const Command& command, const std::string& path,
+                      bool everything) {
   for (const Flag& flag : command.flags) {
-    more = more || !flag.common;
-    if (!flag.common && !everything) continue;
-    text += help_entry("--" + flag.name + (flag.value.empty() ? "" : " " + flag.value), flag.help);
+    CLI::Option* option = app.get_option("--" + flag.name);
+    if (!everything) option->group(flag.common ? "Options" : "");
   }
-  if (more && !everything) text += help_entry("--help-all", "list every option");
-  text += help_entry("--help, --version", "show this help, or the version");
-  if (!command.examples.empty()) text += "\nExamples:\n  " + join(command.examples, "\n  ") + '\n';
-  return text;
+  for (const Command& inner : command.subcommands)
+    app.get_subcommand(inner.name)->description(wrapped(inner.summary));
+  return app.get_formatter()->make_help(&app, path, CLI::AppFormatMode::Normal);
 }
 
 void refuse_extras(const CLI::App& app, const Command& command, const std::string& path) {
@@ -99,18 +109,18 @@ Arguments arguments_of(const CLI::App& app, const Command& command) {
     }
     arguments.typed[flag.name] = values;
   }
-  if (!command.positional.name.empty() && app.count("positional") > 0) {
-    arguments.typed[command.positional.name] = app.get_option("positional")->results();
+  if (!command.positional.name.empty() && app.count(positional_name(command)) > 0) {
+    arguments.typed[command.positional.name] = app.get_option(positional_name(command))->results();
   }
   return arguments;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the subcommands.
-int dispatch(const CLI::App& app, const Command& command, const std::string& path) {
+int dispatch(CLI::App& app, const Command& command, const std::string& path) {
   const Arguments arguments = arguments_of(app, command);
   refuse_extras(app, command, path);
   if (app.count("--version") > 0) {
-    print_output(fmt::format("{} {}\n", path, version_text()));
+    print_output(fmt::format("{} {}\n", path, study::version_text()));
     return 0;
   }
   for (const Command& inner : command.subcommands) {
@@ -122,7 +132,7 @@ int dispatch(const CLI::App& app, const Command& command, const std::string& pat
   if (command.run && !everything && app.count("--help") == 0) {
     return command.run(arguments);
   }
-  print_output(help_text(command, path, everything));
+  print_output(help_text(app, command, path, everything));
   return 0;
 }
 

@@ -15,6 +15,7 @@ struct Flag {
   std::string help;
   std::vector<std::string> words = {};  // Values to offer in completion.
   bool common = true;                   // Whether --help lists it. --help-all lists every flag.
+  std::string group = "Options";        // Its heading in --help-all.
 };
 
 struct Command {
@@ -26,6 +27,7 @@ struct Command {
   std::vector<Command> subcommands = {};
   // Returns the exit status. Without it the command prints its help.
   std::function<int(const Arguments&)> run = {};
+  std::string details = {};  // Help shows these lines between the options and the examples.
 };
 
 // Parses, runs, and turns an exception into a message and exit status: 2 for InputError, else 1.

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <string>
 
+#include "cli/console.hpp"
 #include "report/render/cells.hpp"
 
 namespace beliefbench::cli {
@@ -23,17 +24,26 @@ std::string clock_text(double seconds) {
 
 }  // namespace
 
-Progress::Progress(std::size_t jobs, bool wanted)
-    : jobs_(jobs), visible_(wanted && ::isatty(STDERR_FILENO) != 0) {}
+ConsoleObserver::ConsoleObserver(bool quiet)
+    : quiet_(quiet), visible_(!quiet && ::isatty(STDERR_FILENO) != 0) {}
 
-void Progress::advance(std::size_t job, double fraction_done) {
+void ConsoleObserver::note(const std::string& text) {
+  if (!quiet_) failure(text);
+}
+
+void ConsoleObserver::failure(const std::string& text) {
+  erase();
+  print_note(text);
+}
+
+void ConsoleObserver::advance(std::size_t job, double fraction_done) {
   if (!visible_) return;
   const std::scoped_lock lock(mutex_);
   running_[job] = std::clamp(fraction_done, 0.0, 1.0);
   draw();
 }
 
-void Progress::finish(std::size_t job) {
+void ConsoleObserver::finish(std::size_t job) {
   if (!visible_) return;
   const std::scoped_lock lock(mutex_);
   running_.erase(job);
@@ -41,18 +51,18 @@ void Progress::finish(std::size_t job) {
   draw();
 }
 
-void Progress::erase() {
+void ConsoleObserver::erase() {
   const std::scoped_lock lock(mutex_);
   if (drawn_) redraw_line("");
   drawn_ = false;
 }
 
-void Progress::count_rows(std::size_t rows) {
+void ConsoleObserver::count_rows(std::size_t rows) {
   const std::scoped_lock lock(mutex_);
   if (visible_ && is_due()) redraw_line(report::counted(rows, "row"));
 }
 
-bool Progress::is_due() {
+bool ConsoleObserver::is_due() {
   const Clock::time_point now = Clock::now();
   if (now - last_drawn_ < std::chrono::milliseconds(100)) return false;
   last_drawn_ = now;
@@ -60,7 +70,7 @@ bool Progress::is_due() {
   return true;
 }
 
-void Progress::draw() {
+void ConsoleObserver::draw() {
   constexpr std::size_t width = 20;
   if (!is_due()) return;
   auto done = static_cast<double>(finished_);

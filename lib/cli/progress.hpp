@@ -5,23 +5,25 @@
 #include <map>
 #include <mutex>
 
+#include "study/spec.hpp"
+
 namespace beliefbench::cli {
 
-// One line on standard error, redrawn in place and erased at the end. Thread-safe.
-class Progress {
+// Prints notes and warnings on standard error. On a terminal it also draws one line of progress,
+// which it redraws in place and erases at the end.
+class ConsoleObserver final : public study::Observer {
  public:
-  // Nothing is drawn unless `wanted` and standard error is a terminal.
-  Progress(std::size_t jobs, bool wanted);
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress() { erase(); }
+  // `quiet` leaves only warnings and failures.
+  explicit ConsoleObserver(bool quiet);
+  ~ConsoleObserver() override { erase(); }
 
-  void advance(std::size_t job, double fraction_done);
-  void finish(std::size_t job);
-  // For a stream of unknown length, in place of the bar.
-  void count_rows(std::size_t rows);
-  // Makes way for a note. The next update draws the line again.
-  void erase();
+  void note(const std::string& text) override;
+  void warning(const std::string& text) override { failure("warning: " + text); }
+  void failure(const std::string& text) override;
+  void start(std::size_t jobs) override { jobs_ = jobs; }
+  void advance(std::size_t job, double fraction_done) override;
+  void finish(std::size_t job) override;
+  void count_rows(std::size_t rows) override;
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -29,8 +31,10 @@ class Progress {
   // Ten times a second at most.
   bool is_due();
   void draw();
+  void erase();
 
-  std::size_t jobs_;
+  bool quiet_;
+  std::size_t jobs_ = 0;
   bool visible_;
   bool drawn_ = false;
   std::size_t finished_ = 0;

@@ -5,10 +5,11 @@
 #include <cmath>
 #include <filesystem>
 
-#include "cli/child.hpp"
 #include "cli/console.hpp"
+#include "cli/progress.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "external/child.hpp"
 #include "report/model/experiment.hpp"
 #include "report/model/metrics.hpp"
 #include "report/model/storage.hpp"
@@ -16,6 +17,7 @@
 #include "report/render/gnuplot.hpp"
 #include "report/render/latex.hpp"
 #include "report/render/page.hpp"
+#include "study/checkpoint.hpp"
 
 namespace beliefbench::cli {
 namespace {
@@ -66,7 +68,14 @@ report::Selection selection_of(const Arguments& arguments) {
 Reports selected_reports(const Arguments& arguments) {
   Reports reports;
   for (const std::string& path : arguments.all("reports")) {
-    reports.push_back({path, report::parse_report(read_input(path), path)});
+    if (std::error_code ignored; !std::filesystem::is_directory(path, ignored)) {
+      reports.push_back({path, report::parse_report(read_input(path), path)});
+      continue;
+    }
+    ConsoleObserver observer(true);
+    Reports runs = study::finished_runs(path, observer);
+    if (runs.empty()) refuse("'{}' is a folder, and holds no finished run of a checkpoint", path);
+    std::ranges::move(runs, std::back_inserter(reports));
   }
   if (reports.empty()) refuse("name a report; a runner writes one with --json FILE");
   if (const std::vector<std::string> missing = missing_shards(reports); !missing.empty()) {
@@ -100,13 +109,13 @@ report::ViewOptions view_options(const Arguments& arguments, const report::Repor
 std::optional<std::string> run_gnuplot(const std::string& script) {
   try {
     // Without gnuplot, nothing is written.
-    Child gnuplot("! command -v gnuplot >/dev/null || exec gnuplot --default-settings",
-                  std::chrono::minutes(5));
+    external::Child gnuplot("! command -v gnuplot >/dev/null || exec gnuplot --default-settings",
+                            std::chrono::minutes(5));
     gnuplot.send(script);
     if (std::string drawn = gnuplot.finish(); !drawn.empty()) return drawn;
     print_note("note: pictures need gnuplot (Debian and Ubuntu: apt install gnuplot-nox)");
     return std::nullopt;
-  } catch (const ChildError& error) {
+  } catch (const external::ChildError& error) {
     throw std::runtime_error(fmt::format("gnuplot {}", error.what()));
   }
 }
@@ -278,7 +287,8 @@ Command report_command() {
            {"data", "A,B", "keep only these data sets"},
            {"method", "A,B", "keep only these methods"},
            {"where", "OPTION=A,B", "keep only results with such a value, or without the option"}},
-      .positional = {"reports", "REPORT...", "written with --json; several are merged"},
+      .positional = {"reports", "REPORT...",
+                     "files written with --json, or checkpoint folders; several are merged"},
       .run = run_report};
 }
 

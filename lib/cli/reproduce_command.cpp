@@ -7,7 +7,7 @@
 #include "cli/data_flags.hpp"
 #include "cli/experiments.hpp"
 #include "cli/runner.hpp"
-#include "cli/study.hpp"
+#include "cli/study_flags.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "report/model/storage.hpp"
@@ -58,9 +58,10 @@ std::string report_path(const Arguments& arguments, const report::Experiment& ex
 }
 
 int reproduce(const report::Experiment& experiment, const Arguments& arguments) {
-  const Tool tool = tool_named(experiment.tool);
+  const study::Tool tool = study::tool_named(experiment.tool);
   const std::string path = report_path(arguments, experiment);
-  const report::Report report = run_study(tool, with_experiment(arguments, experiment, tool));
+  const report::Report report = run_on_console(
+      study_spec(tool, with_experiment(arguments, experiment, tool)), arguments.on("quiet"));
   const report::ViewOptions view{{}, {}, experiment.published};
   print_output(
       fmt::format("== {}: {}{}\n\n{}\n", experiment.source, experiment.title,

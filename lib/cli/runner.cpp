@@ -3,58 +3,32 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "cli/cluster.hpp"
 #include "cli/console.hpp"
-#include "cli/data_flags.hpp"
-#include "cli/external.hpp"
-#include "cli/grid.hpp"
-#include "cli/study.hpp"
+#include "cli/method_flags.hpp"
+#include "cli/progress.hpp"
+#include "cli/study_flags.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "data/catalog/catalog.hpp"
 #include "report/model/storage.hpp"
 #include "report/render/views.hpp"
+#include "study/cluster.hpp"
+#include "study/study.hpp"
 
 namespace beliefbench::cli {
 namespace {
 
-Flag method_choice_flag(const Tool& tool) {
-  std::vector<std::string> names;
-  std::vector<std::string> defaults;
-  for (const Method& method : tool.methods) {
-    names.push_back(method.spec().name);
-    if (method.spec().by_default) defaults.push_back(method.spec().name);
-  }
-  return {"method", "A,B",
-          fmt::format("{}, or all (default: {})", join(names, ", "), join(defaults, ", ")), names};
-}
-
-// Those that an experiment file may set.
-std::vector<Flag> study_flags(const Tool& tool) {
-  std::vector<Flag> flags = {
-      {"data", "A,B",
-       "data set names, files, or - for standard input (default: " + tool.default_data + ")",
-       data::dataset_names()},
-      method_choice_flag(tool),
-      {"seeds", "N", "runs of each method (default: 3)"},
-      {"seed", "S", "the first seed (default: 0)", {}, false},
-  };
-  for (const std::vector<Flag>& more : {data_flags(), method_flags(tool), external_flags()}) {
-    flags.insert(flags.end(), more.begin(), more.end());
-  }
-  return flags;
-}
+using study::Tool;
 
 std::vector<Flag> runner_flags(const Tool& tool) {
   std::vector<Flag> flags = study_flags(tool);
-  flags.insert(
-      flags.end(),
+  add_flags(
+      flags, "Running",
       {{"json", "FILE", "write the report; - prints it in place of the table"},
        {"config", "FILE", "take options from an experiment file; those typed here win", {}, false},
        {"quick", "", "with --config: run the file's short version", {}, false},
        {"mpi", "", "under mpirun: spread the grid over the ranks", {}, false},
        {"shard", "I/N", "run only the Ith of N shares of the grid, I from 1", {}, false}});
-  for (Flag& flag : execution_flags()) flags.push_back(std::move(flag));
+  add_flags(flags, "Running", execution_flags());
   return flags;
 }
 
@@ -82,9 +56,11 @@ int run_tool(const Tool& tool, Arguments arguments) {
   } else if (arguments.on("quick")) {
     refuse("--quick goes with --config; to shorten this run, use --limit or --seeds");
   }
-  const std::unique_ptr<Transport> mpi = arguments.on("mpi") ? open_mpi() : nullptr;
+  const std::unique_ptr<study::Transport> mpi = arguments.on("mpi") ? study::open_mpi() : nullptr;
+  const study::StudySpec spec = study_spec(tool, arguments);
   if (mpi && mpi->rank() > 0) {
-    assist_study(tool, arguments, *mpi);
+    ConsoleObserver observer(true);
+    assist_study(spec, observer, *mpi);
     return 0;
   }
   const std::string json = arguments.text("json");
@@ -92,7 +68,7 @@ int run_tool(const Tool& tool, Arguments arguments) {
   inputs.insert(inputs.end(), {arguments.text("test"), arguments.text("config")});
   check_output(json, inputs);
 
-  const report::Report report = run_study(tool, arguments, mpi.get());
+  const report::Report report = run_on_console(spec, arguments.on("quiet"), mpi.get());
   const std::string table = json == "-" ? "" : terminal_text(overview_tables(report, view));
   // Whichever of the two outputs fails, the other is still written.
   try {
@@ -107,13 +83,14 @@ int run_tool(const Tool& tool, Arguments arguments) {
 
 }  // namespace
 
-std::vector<Flag> execution_flags() {
-  return {
-      {"threads", "N", "default: all cores"},
-      {"checkpoint", "DIR", "save runs here as they finish, and continue from them"},
-      {"simd", "NAME", "force an instruction set, such as AVX2 (default: the best)", {}, false},
-      {"quiet", "", "print no progress and no notes, only warnings", {}, false},
-  };
+report::Report run_on_console(const study::StudySpec& spec, bool quiet, study::Transport* mpi) {
+  ConsoleObserver observer(quiet);
+  return run_study(spec, observer, mpi);
+}
+
+int exit_status(const report::Report& report) {
+  const auto sound = [](const report::Result& one) { return one.runs.empty() || one.complete(); };
+  return std::ranges::all_of(report.results, sound) ? 0 : 1;
 }
 
 Arguments with_experiment(Arguments arguments, const report::Experiment& experiment,
@@ -138,10 +115,11 @@ Arguments with_experiment(Arguments arguments, const report::Experiment& experim
 int runner_main(const Tool& tool, int argc, const char* const* argv) {
   const Command command{
       .name = argc > 0 ? std::filesystem::path(argv[0]).filename().string() : tool.name,
-      .summary = tool.summary + "\nA list of values for a method's option makes a grid.",
+      .summary = tool.summary,
       .examples = tool.examples,
       .flags = runner_flags(tool),
-      .run = [&](const Arguments& arguments) { return run_tool(tool, arguments); }};
+      .run = [&](const Arguments& arguments) { return run_tool(tool, arguments); },
+      .details = method_list(tool)};
   return command_main(command, argc, argv);
 }
 

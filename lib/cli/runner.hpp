@@ -5,18 +5,21 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "cli/tool.hpp"
 #include "report/model/experiment.hpp"
+#include "study/study.hpp"
 
 namespace beliefbench::cli {
 
-// How to run a study, as opposed to what to run: none of these changes a result.
-std::vector<Flag> execution_flags();
+// Runs the study with its notes, warnings and progress on standard error.
+report::Report run_on_console(const study::StudySpec& spec, bool quiet,
+                              study::Transport* mpi = nullptr);
+// 1 if a run failed or diverged, else 0.
+int exit_status(const report::Report& report);
 
 // Puts the experiment's options behind those that were typed. Throws InputError.
 Arguments with_experiment(Arguments arguments, const report::Experiment& experiment,
-                          const Tool& tool);
+                          const study::Tool& tool);
 
-int runner_main(const Tool& tool, int argc, const char* const* argv);
+int runner_main(const study::Tool& tool, int argc, const char* const* argv);
 
 }  // namespace beliefbench::cli

@@ -1,3 +1,3 @@
 find_package(cereal REQUIRED)
-beliefbench_layer(core SOURCES atomic_file.cpp memory.cpp options.cpp text.cpp
+beliefbench_layer(core SOURCES atomic_file.cpp machine.cpp options.cpp stopwatch.cpp text.cpp
   LINKS fmt::fmt cereal::cereal)

@@ -1,6 +1,8 @@
 #include "core/atomic_file.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -13,7 +15,46 @@ namespace beliefbench {
 
 namespace fs = std::filesystem;
 
-AtomicFile::AtomicFile(fs::path target) : target_(std::move(target)) {
+namespace {
+
+// Creates the file and locks it for as long as this process has it open. Returns -1 on failure.
+int create_locked(const fs::path& path) {
+  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor < 0) return -1;
+  ::flock(descriptor, LOCK_EX);
+  struct stat status{};
+  if (::fstat(descriptor, &status) != 0 || status.st_nlink > 0) return descriptor;
+  // Another process took it for abandoned before the lock was held.
+  ::close(descriptor);
+  errno = EEXIST;
+  return -1;
+}
+
+// "a.json" for "a.json.12-0.partial"; empty for a name that is not a temporary file's.
+std::string target_of(const fs::path& name) {
+  const std::string writer = name.stem().extension();
+  const bool ours = name.extension() == ".partial" && writer.find('-') != std::string::npos &&
+                    writer.find_first_not_of("0123456789-", 1) == std::string::npos;
+  return ours ? name.stem().stem().string() : "";
+}
+
+}  // namespace
+
+void remove_abandoned_files(const fs::path& folder, std::string_view target_name) {
+  std::error_code error;
+  for (fs::directory_iterator at(folder.empty() ? "." : folder, error), end; at != end;
+       at.increment(error)) {
+    const std::string target = target_of(at->path().filename());
+    if (target.empty() || (!target_name.empty() && target != target_name)) continue;
+    const int descriptor =
+        ::open(at->path().c_str(), O_WRONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+    if (descriptor < 0) continue;
+    if (::flock(descriptor, LOCK_EX | LOCK_NB) == 0) ::unlink(at->path().c_str());
+    ::close(descriptor);
+  }
+}
+
+AtomicFile::AtomicFile(fs::path target, bool tidy) : target_(std::move(target)) {
   std::error_code ignored;
   const fs::file_status status = fs::status(target_, ignored);
   if (fs::exists(status) && !fs::is_regular_file(status)) {
@@ -22,9 +63,10 @@ AtomicFile::AtomicFile(fs::path target) : target_(std::move(target)) {
     return;
   }
   if (fs::exists(status)) target_ = fs::canonical(target_);  // Replace the file, not a link to it.
+  if (tidy) remove_abandoned_files(target_.parent_path(), target_.filename().string());
   for (int attempt = 0; descriptor_ < 0; ++attempt) {
     temporary_ = fmt::format("{}.{}-{}.partial", target_.string(), ::getpid(), attempt);
-    descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    descriptor_ = create_locked(temporary_);
     if (descriptor_ < 0 && errno != EEXIST) fail();
   }
   if (fs::exists(status)) fs::permissions(temporary_, status.permissions(), ignored);
@@ -45,9 +87,9 @@ void AtomicFile::write(std::string_view bytes) {
 
 void AtomicFile::commit() {
   if (!temporary_.empty() && ::fsync(descriptor_) != 0) fail();
-  if (::close(std::exchange(descriptor_, -1)) != 0) fail();
   if (!temporary_.empty() && ::rename(temporary_.c_str(), target_.c_str()) != 0) fail();
   temporary_.clear();
+  if (::close(std::exchange(descriptor_, -1)) != 0) fail();
 }
 
 void AtomicFile::fail() const {
@@ -55,8 +97,8 @@ void AtomicFile::fail() const {
   refuse("cannot write '{}': {}", target_.string(), std::generic_category().message(cause));
 }
 
-void write_file(const fs::path& target, std::string_view bytes) {
-  AtomicFile file(target);
+void write_file(const fs::path& target, std::string_view bytes, bool tidy) {
+  AtomicFile file(target, tidy);
   file.write(bytes);
   file.commit();
 }

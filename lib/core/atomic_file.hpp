@@ -5,12 +5,15 @@
 
 namespace beliefbench {
 
-// A file that appears under its name only when it is whole. Until commit() it is a temporary file
-// beside the target, removed on destruction. A target that cannot be replaced, such as a pipe or
-// /dev/stdout, is written directly. Every failure is an InputError that names the file.
+// A file that appears under its name only when it is whole. Until commit() it is a locked
+// temporary file beside the target, NAME.PID-N.partial, which is removed on destruction. A target
+// that cannot be replaced, such as a pipe or /dev/stdout, is written directly. Every failure is an
+// InputError that names the file.
 class AtomicFile {
  public:
-  explicit AtomicFile(std::filesystem::path target);
+  // `tidy` first removes what killed processes left of this target, which takes a look at every
+  // name in its folder.
+  explicit AtomicFile(std::filesystem::path target, bool tidy = true);
   AtomicFile(const AtomicFile&) = delete;
   AtomicFile& operator=(const AtomicFile&) = delete;
   ~AtomicFile();
@@ -26,6 +29,10 @@ class AtomicFile {
   int descriptor_ = -1;
 };
 
-void write_file(const std::filesystem::path& target, std::string_view bytes);
+void write_file(const std::filesystem::path& target, std::string_view bytes, bool tidy = true);
+
+// Removes the temporary files in `folder` that no living process holds: those of the file called
+// `target_name`, or all if that is empty.
+void remove_abandoned_files(const std::filesystem::path& folder, std::string_view target_name = {});
 
 }  // namespace beliefbench

@@ -89,9 +89,30 @@ OptionValue OptionSpec::parse(std::string_view text) const {
   return std::string(text);
 }
 
+OptionSpec word_option(std::string name, std::string help, std::vector<std::string> words) {
+  return {.name = std::move(name),
+          .help = std::move(help),
+          .kind = OptionSpec::Kind::word,
+          .fallback = words[0],
+          .words = std::move(words)};
+}
+
+OptionSpec number_option(OptionSpec::Kind kind, std::string name, std::string help,
+                         std::string fallback, double least, double most) {
+  OptionSpec spec{.name = std::move(name),
+                  .help = std::move(help),
+                  .kind = kind,
+                  .fallback = std::move(fallback),
+                  .least = least,
+                  .most = most};
+  if (spec.fallback == "auto") spec.words = {"auto"};
+  return spec;
+}
+
 Options with_defaults(std::span<const OptionSpec> specs, const Options& given, Preset preset) {
   Options resolved;
   for (const OptionSpec& spec : specs) {
+    if (spec.only_if_given && !given.has(spec.name)) continue;
     const bool published = preset == Preset::paper && !spec.paper.empty();
     resolved.values[spec.name] = given.has(spec.name)
                                      ? given.at(spec.name)

@@ -31,6 +31,9 @@ struct Options {
   [[nodiscard]] std::vector<std::size_t> layers(std::string_view name) const;
   // Whether the option is present and holds this word, such as "auto" in place of a number.
   [[nodiscard]] bool is(std::string_view name, std::string_view word) const;
+  [[nodiscard]] double real_or(std::string_view name, double otherwise) const {
+    return has(name) ? real(name) : otherwise;
+  }
   bool operator==(const Options&) const = default;
 };
 
@@ -52,12 +55,21 @@ struct OptionSpec {
   double least = 0;
   double most = std::numeric_limits<float>::max();
   bool above_least = false;  // Whether `least` itself is refused.
+  // For an option that a method gained after its release: it is absent from the resolved options
+  // unless it was given, so a command's results keep the options that earlier releases stored.
+  bool only_if_given = false;
 
   // Throws InputError.
   [[nodiscard]] OptionValue parse(std::string_view text) const;
 };
 
 enum class Preset : std::uint8_t { none, paper };
+
+// An option that takes one of `words`, by default the first.
+OptionSpec word_option(std::string name, std::string help, std::vector<std::string> words);
+// An option that takes a number within [least, most], and "auto" if that is its default.
+OptionSpec number_option(OptionSpec::Kind kind, std::string name, std::string help,
+                         std::string fallback, double least, double most = 1e9);
 
 // A value for every option in `specs`: the given one, else the preset's, else the default.
 Options with_defaults(std::span<const OptionSpec> specs, const Options& given, Preset preset);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/options.hpp"
+#include "core/stopwatch.hpp"
 
 namespace beliefbench {
 
@@ -24,6 +25,14 @@ struct StreamShape {
   bool ordered = false;  // Whether the rows are played in their own order, not shuffled.
 };
 
+// A rough forecast of what one run takes.
+struct Cost {
+  double bytes = 0;
+  double seconds = 0;       // Left at 0 where a run is never slow enough to warn of.
+  std::string cause = {};   // "a full covariance over 20001 inputs"
+  std::string remedy = {};  // "use --covariance diagonal"
+};
+
 struct MethodSpec {
   std::string name;
   std::string summary;
@@ -32,6 +41,8 @@ struct MethodSpec {
   // Completes the result of with_defaults() for one stream: fills in what depends on the stream,
   // drops what has no effect, and throws InputError where the run cannot work. May be empty.
   std::function<void(Options&, const StreamShape&, Preset)> settle = {};
+  // Takes settled options. May be empty for a method that needs next to nothing.
+  std::function<Cost(const Options&, const StreamShape&)> cost = {};
 };
 
 using Series = std::map<std::string, std::vector<double>>;
@@ -52,16 +63,22 @@ struct RunResult {
   Series curve;                             // "round", and series of the same length.
   Series calibration;  // Classifiers: "confidence", "accuracy" and "count" of each filled bin.
   Options chosen;      // Settings that were "auto" and were chosen on the stream's prefix.
+  std::vector<std::string> warnings = {};
 };
 
 // What the scheduler lends a run. None of it changes the result.
 struct RunContext {
   int threads = 1;
+  Stopwatch stopwatch = {};
   std::function<void(double fraction_done)> progress = {};
-  // A long run hands its state to save_state from time to time, and continues from saved_state
-  // unless that is empty.
-  std::function<void(std::string_view)> save_state = {};
+  // A long run offers its state from time to time, as a function that produces it, and continues
+  // from saved_state unless that is empty.
+  std::function<void(const std::function<std::string()>&)> offer_state = {};
   std::string saved_state = {};
+
+  void report_progress(std::size_t done, std::size_t all) const {
+    if (progress) progress(static_cast<double>(done) / static_cast<double>(all));
+  }
 };
 
 }  // namespace beliefbench

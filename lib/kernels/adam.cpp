@@ -21,8 +21,8 @@ void adam_step(float rate, int step, std::span<const float> gradient, const Pena
   for_each_vector(weights.size(), [=](std::size_t i, auto at) BELIEFBENCH_INLINED {
     const Vec w = at.load(&weights[i]);
     Vec g = at.load(&gradient[i]);
-    if (!penalty.stiffness.empty())
-      g = hn::MulAdd(at.load(&penalty.stiffness[i]), w - at.load(&penalty.anchor[i]), g);
+    if (!penalty.strength.empty())
+      g = hn::MulAdd(at.load(&penalty.strength[i]), w - at.load(&penalty.anchor[i]), g);
     const Vec m = hn::MulAdd(splat(0.9F), at.load(&first_moment[i]), splat(0.1F) * g);
     const Vec v = hn::MulAdd(splat(0.999F), at.load(&second_moment[i]), splat(0.001F) * g * g);
     at.store(m, &first_moment[i]);

@@ -4,9 +4,9 @@
 
 namespace beliefbench::kernels {
 
-// The loss's extra term stiffness (weights - anchor)^2 / 2, elementwise. Empty for none.
+// The loss's extra term strength (weights - anchor)^2 / 2, elementwise. Empty for none.
 struct Penalty {
-  std::span<const float> stiffness;
+  std::span<const float> strength;
   std::span<const float> anchor;
 };
 

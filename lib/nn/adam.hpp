@@ -15,6 +15,8 @@ class Adam {
     kernels::adam_step(rate, ++steps_, gradient, penalty, first_moment_, second_moment_, weights);
   }
 
+  void transfer(auto& archive) { archive(first_moment_, second_moment_, steps_); }
+
  private:
   Floats first_moment_;
   Floats second_moment_;

@@ -53,8 +53,7 @@ class Encoder {
 };
 
 // ReLU layers, then a tanh one. Sentence pairs enter as the features of data/row_reader.hpp.
-std::unique_ptr<Encoder> make_mlp(const data::Inputs& inputs,
-                                  const std::vector<std::size_t>& sizes);
+std::unique_ptr<Encoder> make_mlp(std::size_t inputs, const std::vector<std::size_t>& sizes);
 
 struct BimpmShape {
   std::size_t word_width = 0;

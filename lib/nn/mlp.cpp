@@ -111,9 +111,8 @@ class Mlp final : public Encoder {
 
 }  // namespace
 
-std::unique_ptr<Encoder> make_mlp(const data::Inputs& inputs,
-                                  const std::vector<std::size_t>& sizes) {
-  return std::make_unique<Mlp>(data::RowReader::features(inputs), sizes);
+std::unique_ptr<Encoder> make_mlp(std::size_t inputs, const std::vector<std::size_t>& sizes) {
+  return std::make_unique<Mlp>(inputs, sizes);
 }
 
 }  // namespace beliefbench::nn

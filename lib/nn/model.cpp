@@ -6,6 +6,7 @@
 #include <exception>
 #include <utility>
 
+#include "core/stopwatch.hpp"
 #include "kernels/vector_ops.hpp"
 
 namespace beliefbench::nn {
@@ -21,15 +22,20 @@ void in_parallel(std::size_t count, int threads, const Task& task) {
     return;
   }
   std::exception_ptr failure;
-#pragma omp parallel for schedule(dynamic, 1) num_threads(threads)
+  // The caller is charged for the tasks on all threads, and not for its wait at the end.
+  double seconds = thread_cpu_seconds();
+#pragma omp parallel for schedule(dynamic, 1) num_threads(threads) reduction(+ : seconds)
   for (std::size_t i = 0; i < count; ++i) {
+    seconds -= thread_cpu_seconds();
     try {
       task(i, static_cast<std::size_t>(omp_get_thread_num()));
     } catch (...) {
 #pragma omp critical
       failure = std::current_exception();
     }
+    seconds += thread_cpu_seconds();
   }
+  charge_cpu_seconds(seconds - thread_cpu_seconds());
   if (failure) std::rethrow_exception(failure);
 }
 
@@ -83,7 +89,11 @@ std::span<float> Model::gradient(Batch batch, const Rng& dropout, const FeatureS
 Fisher::Fisher(const Model& model, Batch batch, FeatureSlope slope)
     : model_(model), batch_(batch), slope_(std::move(slope)), sums_(lanes) {
   for (int t = 1; t < model.threads(); ++t)
-    helpers_.push_back(std::async(std::launch::async, [this] { work(); }));
+    helpers_.push_back(std::async(std::launch::async, [this] {
+      const double start = thread_cpu_seconds();
+      work();
+      return thread_cpu_seconds() - start;
+    }));
 }
 
 void Fisher::work() {
@@ -100,7 +110,7 @@ void Fisher::work() {
 
 Floats Fisher::finish() {
   work();
-  for (std::future<void>& helper : helpers_) helper.get();
+  for (std::future<double>& helper : helpers_) charge_cpu_seconds(helper.get());
   Floats mean(model_.weights().size());
   for (const Floats& sum : sums_)
     kernels::add_scaled(1 / static_cast<float>(batch_.size()), sum, mean);

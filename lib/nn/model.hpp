@@ -67,7 +67,8 @@ class Fisher {
   FeatureSlope slope_;
   std::vector<Floats> sums_;
   std::atomic<std::size_t> next_lane_ = 0;
-  std::vector<std::future<void>> helpers_;  // Last, so that they end before the rest goes.
+  // Each gives its CPU time. They come last, so that they end before the other members go.
+  std::vector<std::future<double>> helpers_;
 };
 
 }  // namespace beliefbench::nn

@@ -8,9 +8,10 @@ import time
 from pathlib import Path
 
 import pytest
-from programs import BIN, BUILD, ROOT, load, mean, refusal, report_of, result, run, stable
+from programs import BIN, BUILD, FIXTURES, ROOT, load, mean, refusal, report_of, result, run, stable
 
 EXAMPLES = ROOT / "docs" / "examples"
+RELEASED_EXAMPLES = FIXTURES / "examples-0.1.0"
 SGD = shlex.join([sys.executable, str(EXAMPLES / "sgd.py"), "0.01"])
 SAME_RULE = ["--method", "sgd", "--learning-rate", 0.01, "--decay-after", 0, "--external", SGD]
 HUNG = "sleep 100 & echo $! > new; mv new pid; wait"
@@ -134,12 +135,64 @@ def test_several_methods_share_the_table():
     assert "'sgd' is taken" in refusal("beliefflow-lr", *words, "no,sgd")
 
 
-def test_the_cpp_example_builds_against_the_installed_package(tmp_path):
+def methods_run(*words):
+    report = report_of("beliefflow-lr", "--seeds", 1, "--limit", 5, *words)
+    return " ".join(entry["method"] for entry in report["results"])
+
+
+def test_method_selects_among_external_methods():
+    words = ["--external", answering(0), "--external", answering(1), "--external-name"]
+    assert methods_run(*words, "a,b", "--method", "b") == "b majority"
+    assert methods_run(*words, "a,b", "--method", "external") == "a b majority"
+    assert methods_run(*words, "a,b", "--method", "sgd") == "sgd a b majority"
+    assert methods_run(*words, "a,b", "--method", "a,sgd") == "sgd a majority"
+
+
+def test_an_external_method_gets_a_grid_or_our_tuning():
+    command = SGD.replace("0.01", "{rate}")
+    words = [*ONE_RUN, "--external", command]
+    *grid, _ = report_of("beliefflow-lr", *words, "--external-grid", "rate=1e-5,0.1")["results"]
+    assert [entry["options"]["rate"] for entry in grid] == [1e-5, 0.1]
+    tuned = report_of("beliefflow-lr", *words, "--external-tune", "rate=1e-5,0.1")
+    (tuned_run,) = result(tuned, "external")["runs"]
+    assert tuned_run["chosen"] == {"rate": 0.1}
+    assert tuned_run["metrics"] == grid[1]["runs"][0]["metrics"] != grid[0]["runs"][0]["metrics"]
+    assert "may try 7" in refusal(
+        "beliefflow-lr", *words, "--external-tune", "rate=1,2,3,4,5,6,7,8"
+    )
+    assert "contains {rat}" in refusal("beliefflow-lr", *words, "--external-grid", "rat=1,2")
+    assert "--external-grid" in refusal("bll-bandit", *words, "--external-tune", "rate=1,2")
+
+
+@pytest.mark.parametrize(
+    ("examples", "program", "needs", "script", "most"),
+    [
+        (EXAMPLES, "beliefflow-lr", "math", "sgd.py 0.05", 0.1),
+        (EXAMPLES, "beliefflow-lr", "river", "river_learner.py", 0.1),
+        (EXAMPLES, "bll-bandit", "vowpalwabbit", "vw_bandit.py --squarecb", 0.25),
+        (EXAMPLES, "bll-bandit", "vowpalwabbit", "vw_bandit.py --regcbopt", 0.25),
+        (RELEASED_EXAMPLES, "beliefflow-lr", "math", "sgd.py 0.05", 0.1),
+        (RELEASED_EXAMPLES, "beliefflow-lr", "river", "river_learner.py", 0.1),
+        (RELEASED_EXAMPLES, "bll-bandit", "vowpalwabbit", "vw_bandit.py --squarecb", 0.25),
+    ],
+)
+def test_each_example_learns(examples, program, needs, script, most):
+    python = BUILD / "peers-venv" / "bin" / "python"
+    python = python if python.exists() else sys.executable
+    if subprocess.run([python, "-c", f"import {needs}"], capture_output=True).returncode != 0:
+        pytest.skip(f"needs {needs}, which scripts/test installs")
+    command = f"{shlex.quote(str(python))} {shlex.quote(str(examples))}/{script}"
+    report = report_of(program, "--data", "breast-cancer", *ONE_RUN, "--external", command)
+    assert mean(report, "external", "regret" if program == "bll-bandit" else "test_error") < most
+
+
+@pytest.mark.parametrize("examples", [EXAMPLES, RELEASED_EXAMPLES])
+def test_the_cpp_example_builds_against_the_installed_package(tmp_path, examples):
     if "-fsanitize" in (BUILD / "CMakeCache.txt").read_text():
         pytest.skip("a sanitized library needs a sanitized program")
     cmake = shutil.which("cmake")
     run(cmake, "--install", BUILD, "--prefix", tmp_path / "prefix")
-    shutil.copytree(EXAMPLES / "perceptron", "source")
+    shutil.copytree(examples / "perceptron", "source")
     run(cmake, "-S", "source", "-B", "built", f"-DCMAKE_PREFIX_PATH={tmp_path / 'prefix'}")
     run(cmake, "--build", "built")
     program = tmp_path / "built" / "perceptron"

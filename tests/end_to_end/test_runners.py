@@ -4,6 +4,7 @@ import contextlib
 import os
 import pty
 import random
+import re
 import statistics
 import subprocess
 from pathlib import Path
@@ -223,3 +224,47 @@ def test_a_default_that_follows_the_task_does_not_rename_its_method():
     table = run("bll-bandit", *words, "--preset", "paper", "--seeds", 1).stdout
     assert "task=pool" in table
     assert "retrain-every" not in table
+
+
+def test_limits_and_shifts_count_rounds_in_both_tasks():
+    words = ["--data", "breast-cancer", "--method", "linear", "--task", "multiclass,pool"]
+    report = report_of("bll-bandit", *words, "--limit", 100, "--shift", "labels", "--shift-at", 60)
+    for entry in report["results"]:
+        assert (entry["runs"][0]["rounds"], entry["runs"][0]["shifts"]) == (100, [60])
+    pool = report["results"][1]["runs"][0]["curve"]["regret"]
+    assert 60 * pool[59] < 4 < 70 * pool[69] - 60 * pool[59]
+    message = refusal("bll-bandit", *words, "--shift", "labels", "--shift-at", 200)
+    assert "--shift-at 200 is not within the stream's 151 rounds" in message
+
+
+def test_the_last_label_is_a_baseline_only_in_file_order():
+    write_rows("runs.svm", 1000, lambda i, x, y: i // 50 % 2)
+    words = ["--data", "runs.svm", "--method", "sgd"]
+    ordered = report_of("beliefflow-lr", *words, "--split", "none")
+    assert mean(ordered, "last-label", "online_error") == pytest.approx(0.019)
+    assert "last-label" not in run("beliefflow-lr", *words).stdout
+
+
+@pytest.mark.parametrize("program", RUNNERS)
+def test_a_runs_time_is_the_sum_of_its_parts(program):
+    timing = report_of(program, "--seeds", 1, "--limit", 300)["results"][0]["runs"][0]["timing"]
+    parts = [timing[f"{part}_seconds"] for part in ("tune", "online", "test")]
+    assert sum(parts) == pytest.approx(timing["cpu_seconds"], rel=1e-4)
+    assert [part > 0 for part in parts] == [program != "bll-bandit", True, True]
+
+
+def test_a_tuned_value_at_the_end_of_its_ladder_gets_a_warning():
+    draw = random.Random(0)
+    tiny = [draw.gauss(0, 0.01) for _ in range(2000)]
+    Path("tiny.svm").write_text("".join(f"{int(x > 0)} 1:{x:.6f}\n" for x in tiny))
+    words = ["--data", "tiny.svm", "--method", "laplace", "--quiet", "--scale"]
+    assert "the largest value tried" in run("beliefflow-lr", *words, "none").stdout
+    assert "value tried" not in run("beliefflow-lr", "--method", "sgd").stdout
+
+
+@pytest.mark.parametrize("program", RUNNERS)
+def test_help_describes_every_method(program):
+    text = run(program, "--help").stdout
+    words = ["--method", "all", "--limit", 50, "--seeds", 1]
+    for entry in report_of(program, *words)["results"][:-1]:
+        assert re.search(rf"\n  {entry['method']} \*? +\w+", text)

@@ -136,7 +136,8 @@ def test_other_options_or_data_are_never_mixed_in(change, split):
     words = ["beliefflow-lr", "--data", "mine.svm", "--split", split, "--method", "sgd"]
     Path("mine.svm").write_text("".join(f"{i % 2} 1:{i % 2 + i % 7}\n" for i in range(200)))
     run(*words, "--checkpoint", "saved")
-    assert "6 of 6 runs are done" in run(*words, "--checkpoint", "saved").stderr
+    runs = 9 if split == "none" else 6  # In file order, last-label runs too.
+    assert f"{runs} of {runs} runs are done" in run(*words, "--checkpoint", "saved").stderr
     if change == "data":
         Path("mine.svm").write_text("".join(f"{i % 2} 1:{i % 2 + i % 5}\n" for i in range(200)))
     else:

@@ -53,7 +53,7 @@ TEST_CASE("Adam with a Fisher penalty matches the textbook form") {
   on_every_target([&] {
     Rng rng(3);
     const Floats anchor = normals(n, rng);
-    const Floats stiffness(n, 2);
+    const Floats strength(n, 2);
     Floats weights = anchor;
     Floats first(n);
     Floats second(n);
@@ -69,7 +69,7 @@ TEST_CASE("Adam with a Fisher penalty matches the textbook form") {
         w[i] -= 0.05 * m[i] / (1 - std::pow(0.9, step)) /
                 (std::sqrt(v[i] / (1 - std::pow(0.999, step))) + 1e-8);
       }
-      adam_step(0.05F, step, gradient, {stiffness, anchor}, first, second, weights);
+      adam_step(0.05F, step, gradient, {strength, anchor}, first, second, weights);
     }
     CHECK(largest_gap(weights, w) < 2e-6);
   });

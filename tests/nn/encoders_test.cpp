@@ -1,6 +1,7 @@
 // What every encoder must do.
 #include <fstream>
 
+#include "data/features/row_reader.hpp"
 #include "kernels/vector_ops.hpp"
 #include "nn/model.hpp"
 #include "support/streams.hpp"
@@ -17,8 +18,8 @@ struct Subject {
 Subject subject(const std::string& kind, std::size_t count) {
   data::Examples examples =
       kind == "table" ? blobs(count, 3, Rng(1)) : sentence_pairs(count, Rng(1));
-  auto encoder =
-      kind == "bimpm" ? make_bimpm({5, 3, 4, 6, 3, 0.2F}) : make_mlp(examples.inputs, {9, 7, 5});
+  auto encoder = kind == "bimpm" ? make_bimpm({5, 3, 4, 6, 3, 0.2F})
+                                 : make_mlp(data::RowReader::features(examples.inputs), {9, 7, 5});
   return {std::move(examples), std::move(encoder)};
 }
 

@@ -9,7 +9,7 @@ namespace beliefbench::testing {
 
 // Class c is a Gaussian blob at 3 on axis c, so the classes barely overlap. Small values are left
 // out, which makes the rows sparse and unlike each other.
-inline data::Examples blobs(std::size_t count, int classes, Rng rng) {
+inline data::Examples blobs(std::size_t count, int classes, Rng rng, float small = 0.1F) {
   data::FeatureRows rows{.features = 6, .indices = {}, .values = {}};
   data::Examples examples;
   for (std::size_t i = 0; i < count; ++i) {
@@ -17,7 +17,7 @@ inline data::Examples blobs(std::size_t count, int classes, Rng rng) {
     Floats x = normals(rows.features, rng, 0.5F);
     x[label] += 3;
     for (std::uint32_t j = 0; j < rows.features; ++j) {
-      if (std::abs(x[j]) < 0.1F) continue;
+      if (std::abs(x[j]) < small) continue;
       rows.indices.push_back(j);
       rows.values.push_back(x[j]);
     }
@@ -54,14 +54,19 @@ inline data::Examples sentence_pairs(std::size_t count, Rng rng) {
 
 using Given = std::vector<std::pair<std::string, std::string>>;
 
+inline const OptionSpec& option_named(const std::vector<OptionSpec>& specs,
+                                      const std::string& name) {
+  const auto spec = std::ranges::find(specs, name, &OptionSpec::name);
+  if (spec == specs.end()) throw std::invalid_argument("there is no option " + name);
+  return *spec;
+}
+
 // A method's options for a stream, as the command line would settle them.
 inline Options settled(const MethodSpec& method, const Given& given, const data::Stream& stream,
                        Preset preset = Preset::none) {
   Options options = with_defaults(method.options, {}, preset);
-  for (const auto& [name, text] : given) {
-    const auto spec = std::ranges::find(method.options, name, &OptionSpec::name);
-    if (spec != method.options.end()) options.values[name] = spec->parse(text);
-  }
+  for (const auto& [name, text] : given)
+    options.values[name] = option_named(method.options, name).parse(text);
   const auto* table = std::get_if<data::FeatureRows>(&stream.online.inputs);
   const StreamShape shape{table != nullptr ? table->features : 5, stream.classes,
                           stream.online.size(), table == nullptr, stream.online.rewards.rows() > 0};

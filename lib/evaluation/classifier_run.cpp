@@ -1,0 +1,165 @@
+#include "evaluation/classifier_run.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "core/error.hpp"
+#include "evaluation/test_scores.hpp"
+#include "evaluation/tuning.hpp"
+
+namespace beliefbench::evaluation {
+namespace {
+
+// One more than the index of the last value that is not zero.
+std::size_t used_features(Row x) {
+  std::size_t count = x.values.size();
+  while (count > 0 && x.values[count - 1] == 0) --count;
+  return count == 0 ? 0 : x.indices[count - 1] + 1;
+}
+
+}  // namespace
+
+ClassifierRun::ClassifierRun(const learners::Method& method, Options options,
+                             const StreamShape& shape, std::uint64_t seed, RunContext& context)
+    : method_(method),
+      options_(std::move(options)),
+      shape_(shape),
+      seed_(seed),
+      context_(context),
+      noise_(options_.real_or("label-noise", 0), shape.classes, seed),
+      probabilities_(static_cast<std::size_t>(shape.classes)),
+      scorer_(shape.ordered) {}
+
+// A learner's result can depend on its width: the spherical flow counts the weights, and a network
+// scales its initial ones by their number. So in a stream of unknown length the width follows from
+// the rows alone. It covers the prefix at first, and grows at the row that brings a new feature.
+void ClassifierRun::start(const data::Examples& first_block) {
+  const auto& rows = std::get<data::FeatureRows>(first_block.inputs);
+  features_ = rows.features;
+  if (shape_.rounds == 0 && rows.size() >= data::prefix_rows) {
+    features_ = std::min<std::size_t>(1, rows.features);
+    for (std::size_t i = 0; i < data::prefix_rows; ++i)
+      features_ = std::max(features_, used_features(rows.row(i)));
+  }
+  context_.stopwatch.tune.add(
+      [&] { tune(method_, options_, first_block, features_, shape_.classes, seed_, result_); });
+  context_.stopwatch.online.add([&] {
+    learner_ = method_.make(options_, shape_.classes, Rng(seed_).fork(method_.spec.name));
+    learner_->widen(features_);
+  });
+}
+
+void ClassifierRun::widen(std::size_t features) {
+  if (features <= features_) return;
+  features_ = features;
+  learner_->widen(features);
+}
+
+// The stream's length may be unknown, so the points are spaced evenly in log(round).
+void ClassifierRun::add_curve_point() {
+  const std::size_t round = scorer_.count();
+  result_.curve["round"].push_back(static_cast<double>(round));
+  result_.curve["online_error"].push_back(scorer_.error());
+  if (const std::optional<double> spread = learner_->mean_spread()) {
+    if (!std::isfinite(*spread))
+      throw Diverged(fmt::format("the belief's spread is not finite in round {}", round));
+    result_.curve["mean_spread"].push_back(*spread);
+  }
+  next_point_ = round + std::max<std::size_t>(10, round / 12);
+}
+
+void ClassifierRun::play(const data::Examples& block) {
+  const auto& rows = std::get<data::FeatureRows>(block.inputs);
+  // Examples are assembled a batch ahead. Reading one back just after it was stored stalls the
+  // processor for a fifth of a linear learner's round.
+  std::array<learners::Example, 256> batch;
+  for (std::size_t first = 0; first < block.size(); first += batch.size()) {
+    const std::size_t count = std::min(batch.size(), block.size() - first);
+    for (std::size_t k = 0; k < count; ++k)
+      batch[k] = {rows.row(first + k), noise_.next(block.labels[first + k])};
+    const bool growing = features_ < rows.features;
+    for (std::size_t k = 0; k < count; ++k) {
+      if (growing) {
+        widen(used_features(batch[k].x));
+        batch[k].x = within(batch[k].x, features_);
+      }
+      learner_->step(batch[k], probabilities_);
+      scorer_.add(probabilities_, block.labels[first + k], source_row(block, first + k));
+      if (scorer_.count() == next_point_) add_curve_point();
+    }
+    context_.report_progress(first, block.size());
+  }
+}
+
+void ClassifierRun::consume(const data::Examples& block) {
+  if (!learner_) start(block);
+  context_.stopwatch.online.add([&] { play(block); });
+}
+
+void ClassifierRun::test(const data::TestSet& set, bool averaged) {
+  const data::Examples& examples = set.examples;
+  const auto& rows = std::get<data::FeatureRows>(examples.inputs);
+  Scorer scorer(shape_.ordered);
+  std::vector<Prediction> predictions(rows.size());
+  context_.stopwatch.test.add([&] {
+    widen(rows.features);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      if (averaged) {
+        learner_->predict_averaged(rows.row(i), probabilities_);
+      } else {
+        learner_->predict(rows.row(i), probabilities_);
+      }
+      const int answer = scorer.add(probabilities_, examples.labels[i], source_row(examples, i));
+      predictions[i] = {examples.labels[i], answer,
+                        probabilities_[static_cast<std::size_t>(answer)], probabilities_[1]};
+    }
+  });
+
+  const std::string suffix = (averaged ? "_averaged" : "") + set.metric_suffix();
+  const auto write = [&](const std::string& name, const Statistic& statistic) {
+    GroupedSum sums(shape_.ordered);
+    const auto n = static_cast<double>(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      sums.add(source_row(examples, i), statistic.value + n * statistic.influence[i]);
+    result_.metrics[name + suffix] = statistic.value;
+    result_.groups[name + suffix] = sums.groups();
+  };
+  scorer.write("test", suffix, result_);
+  Series bins;
+  write("test_calibration_error", calibration_error(predictions, bins));
+  if (averaged) return;
+  result_.calibration = std::move(bins);
+  write("test_balanced_accuracy", balanced_accuracy(predictions, shape_.classes));
+  write("test_f1", macro_f1(predictions, shape_.classes));
+  const auto [least, most] = std::ranges::minmax(examples.labels);
+  if (shape_.classes != 2 || least == most) return;
+  const Ranking ranking(predictions);
+  write("test_auc", area_under_roc(predictions, ranking));
+  write("test_average_precision", average_precision(predictions, ranking));
+}
+
+RunResult ClassifierRun::finish(std::span<const data::TestSet> tests) {
+  result_.rounds = scorer_.count();
+  if (result_.rounds == 0) refuse("the stream has no online rows");
+  if (result_.curve["round"].back() != static_cast<double>(result_.rounds)) add_curve_point();
+  scorer_.write("online", "", result_);
+  for (const data::TestSet& set : tests) {
+    if (set.examples.size() == 0) continue;
+    test(set, false);
+    if (result_.curve.contains("mean_spread")) test(set, true);
+  }
+  return std::move(result_);
+}
+
+RunResult run_classifier(const learners::Method& method, const Options& options,
+                         const data::Stream& stream, std::uint64_t seed, RunContext& context) {
+  const StreamShape shape{
+      .classes = stream.classes, .rounds = stream.online.size(), .ordered = stream.ordered};
+  ClassifierRun run(method, options, shape, seed, context);
+  run.consume(stream.online);
+  return run.finish(stream.tests);
+}
+
+}  // namespace beliefbench::evaluation

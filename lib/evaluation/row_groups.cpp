@@ -1,0 +1,21 @@
+#include "evaluation/row_groups.hpp"
+
+#include <utility>
+
+namespace beliefbench::evaluation {
+
+void RowGrouping::merge() {
+  ++shift_;
+  merge_pairs(counts_);
+}
+
+void RowGrouping::merge_pairs(GroupSums& sums) {
+  for (std::size_t g = 0; g < most_groups; ++g) sums[g / 2] += std::exchange(sums[g], 0);
+}
+
+RowGroups RowGrouping::with_sums(const GroupSums& sums) const {
+  const auto used = static_cast<std::ptrdiff_t>(ordered_ ? ((rows_ - 1) >> shift_) + 1 : 32);
+  return {{sums.begin(), sums.begin() + used}, {counts_.begin(), counts_.begin() + used}};
+}
+
+}  // namespace beliefbench::evaluation

@@ -1,0 +1,37 @@
+#include "evaluation/scoring.hpp"
+
+#include <numeric>
+
+namespace beliefbench::evaluation {
+
+double Scorer::error() const {
+  return std::reduce(group_mistakes_.begin(), group_mistakes_.end()) / static_cast<double>(count_);
+}
+
+double Scorer::log_loss() const {
+  return std::abs(loss_ - std::log(product_)) / static_cast<double>(count_);
+}
+
+void Scorer::write(const std::string& prefix, const std::string& suffix, RunResult& result) {
+  fold_products();
+  result.metrics[prefix + "_error" + suffix] = error();
+  result.groups[prefix + "_error" + suffix] = grouping_.with_sums(group_mistakes_);
+  result.metrics[prefix + "_log_loss" + suffix] = log_loss();
+  result.groups[prefix + "_log_loss" + suffix] = grouping_.with_sums(group_losses_);
+}
+
+void Scorer::fold_products() {
+  for (std::size_t g = 0; g < group_products_.size(); ++g)
+    group_losses_[g] -= std::log(std::exchange(group_products_[g], 1));
+}
+
+void Scorer::merge_groups() {
+  fold_products();
+  grouping_.merge();
+  RowGrouping::merge_pairs(group_mistakes_);
+  RowGrouping::merge_pairs(group_losses_);
+}
+
+void Scorer::diverge() const { throw Diverged(fmt::format("prediction {} is not finite", count_)); }
+
+}  // namespace beliefbench::evaluation

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <string>
+
+#include "core/error.hpp"
+#include "evaluation/row_groups.hpp"
+
+namespace beliefbench::evaluation {
+
+// The error and log loss of predicted probabilities, in all and by group of rows. A probability
+// counts as at least 1e-7, so the loss stays finite.
+class Scorer {
+ public:
+  explicit Scorer(bool ordered) : grouping_(ordered) { group_products_.fill(1); }
+
+  // Returns the predicted class. Throws Diverged where the probabilities are not finite.
+  int add(std::span<const float> probabilities, int label, std::uint32_t source_row) {
+    int answer = 0;
+    float largest = probabilities[0];
+    float sum = largest;
+    for (std::size_t c = 1; c < probabilities.size(); ++c) {
+      answer += static_cast<int>(probabilities[c] > largest) * (static_cast<int>(c) - answer);
+      largest = std::max(largest, probabilities[c]);
+      sum += probabilities[c];
+    }
+    ++count_;
+    if (!std::isfinite(sum)) diverge();
+    if (grouping_.is_full()) merge_groups();
+    const std::size_t group = grouping_.add(source_row);
+    const double likelihood =
+        std::max<double>(probabilities[static_cast<std::size_t>(label)], 1e-7);
+    group_mistakes_[group] += static_cast<double>(answer != label);
+    multiply(product_, loss_, likelihood);
+    multiply(group_products_[group], group_losses_[group], likelihood);
+    return answer;
+  }
+
+  [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] double error() const;
+  [[nodiscard]] double log_loss() const;
+  // As the metrics PREFIX_errorSUFFIX and PREFIX_log_lossSUFFIX.
+  void write(const std::string& prefix, const std::string& suffix, RunResult& result);
+
+ private:
+  // A likelihood is kept as exp(-loss) product, because a product costs far less than a logarithm.
+  static void multiply(double& product, double& loss, double factor) {
+    product *= factor;
+    if (product < 1e-290) loss -= std::log(std::exchange(product, 1));
+  }
+  void fold_products();
+  void merge_groups();
+  [[noreturn]] void diverge() const;
+
+  std::size_t count_ = 0;
+  double loss_ = 0;
+  double product_ = 1;
+  RowGrouping grouping_;
+  GroupSums group_mistakes_{};
+  GroupSums group_losses_{};
+  GroupSums group_products_{};
+};
+
+}  // namespace beliefbench::evaluation

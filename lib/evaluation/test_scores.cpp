@@ -1,0 +1,174 @@
+#include "evaluation/test_scores.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+namespace beliefbench::evaluation {
+namespace {
+
+struct ClassCounts {
+  double hits = 0;
+  double actual = 0;
+  double predicted = 0;
+};
+
+std::vector<ClassCounts> count_classes(Predictions rows, int classes) {
+  std::vector<ClassCounts> counts(static_cast<std::size_t>(classes));
+  for (const Prediction& row : rows) {
+    counts[static_cast<std::size_t>(row.label)].hits += row.answer == row.label ? 1 : 0;
+    counts[static_cast<std::size_t>(row.label)].actual += 1;
+    counts[static_cast<std::size_t>(row.answer)].predicted += 1;
+  }
+  return counts;
+}
+
+}  // namespace
+
+Ranking::Ranking(Predictions rows) : threshold_of(rows.size()) {
+  // The bits of a float that is not negative sort as the float does.
+  std::vector<std::uint64_t> keys(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    keys[i] = std::uint64_t{~std::bit_cast<std::uint32_t>(std::abs(rows[i].positive))} << 32U | i;
+  std::ranges::sort(keys);
+  for (std::size_t k = 0; k < keys.size(); ++k) {
+    if (k == 0 || keys[k] >> 32U != keys[k - 1] >> 32U) thresholds.emplace_back();
+    const auto row = static_cast<std::uint32_t>(keys[k]);
+    threshold_of[row] = static_cast<std::uint32_t>(thresholds.size() - 1);
+    for (Threshold* counts : {&thresholds.back(), &all})
+      (rows[row].label == 1 ? counts->positives : counts->negatives) += 1;
+  }
+}
+
+// A row's influence follows from the share of the other class that it outranks (DeLong et al.
+// 1988).
+Statistic area_under_roc(Predictions rows, const Ranking& ranking) {
+  const auto [positives, negatives] = ranking.all;
+  std::vector<Ranking::Threshold> outranked;  // By a positive and by a negative row.
+  Ranking::Threshold above;
+  Statistic area;
+  for (const Ranking::Threshold& tied : ranking.thresholds) {
+    outranked.push_back({1 - (above.negatives + tied.negatives / 2) / negatives,
+                         (above.positives + tied.positives / 2) / positives});
+    area.value += tied.positives * outranked.back().positives;
+    above = {above.positives + tied.positives, above.negatives + tied.negatives};
+  }
+  area.value /= positives;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Ranking::Threshold& share = outranked[ranking.threshold_of[i]];
+    area.influence.push_back(rows[i].label == 1 ? (share.positives - area.value) / positives
+                                                : (share.negatives - area.value) / negatives);
+  }
+  return area;
+}
+
+// The mean over positive rows j of the precision p_j among the n_j rows that score as high. A row
+// with label y moves each p_j at or below its score by (y - p_j) / n_j.
+Statistic average_precision(Predictions rows, const Ranking& ranking) {
+  const std::size_t count = ranking.thresholds.size();
+  std::vector<double> precision(count);
+  std::vector<double> by_label(count + 1);      // Sums of 1 / n_j from a threshold down.
+  std::vector<double> by_precision(count + 1);  // And of p_j / n_j.
+  Statistic mean;
+  double hits = 0;
+  double taken = 0;
+  for (std::size_t t = 0; t < count; ++t) {
+    const auto [positives, negatives] = ranking.thresholds[t];
+    hits += positives;
+    taken += positives + negatives;
+    precision[t] = hits / taken;
+    mean.value += positives * precision[t];
+    by_label[t] = positives / taken;
+    by_precision[t] = positives * precision[t] / taken;
+  }
+  mean.value /= hits;
+  for (std::vector<double>* sums : {&by_label, &by_precision})
+    std::partial_sum(sums->rbegin(), sums->rend(), sums->rbegin());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::size_t t = ranking.threshold_of[i];
+    const double own = rows[i].label == 1 ? precision[t] - mean.value + by_label[t] : 0;
+    mean.influence.push_back((own - by_precision[t]) / hits);
+  }
+  return mean;
+}
+
+Statistic balanced_accuracy(Predictions rows, int classes) {
+  const std::vector<ClassCounts> counts = count_classes(rows, classes);
+  Statistic mean;
+  double present = 0;
+  for (const ClassCounts& one : counts) {
+    if (one.actual == 0) continue;
+    mean.value += one.hits / one.actual;
+    present += 1;
+  }
+  mean.value /= present;
+  for (const Prediction& row : rows) {
+    const ClassCounts& own = counts[static_cast<std::size_t>(row.label)];
+    const double hit = row.answer == row.label ? 1 : 0;
+    mean.influence.push_back((hit - own.hits / own.actual) / own.actual / present);
+  }
+  return mean;
+}
+
+// A class's F1 is 2 hits / (actual + predicted).
+Statistic macro_f1(Predictions rows, int classes) {
+  const std::vector<ClassCounts> counts = count_classes(rows, classes);
+  Statistic mean;
+  double present = 0;
+  for (const ClassCounts& one : counts) {
+    if (one.actual + one.predicted == 0) continue;
+    mean.value += 2 * one.hits / (one.actual + one.predicted);
+    present += 1;
+  }
+  mean.value /= present;
+  for (const Prediction& row : rows) {
+    const double hit = row.answer == row.label ? 1 : 0;
+    double influence = 0;
+    for (const int c : {row.label, row.answer}) {
+      const ClassCounts& own = counts[static_cast<std::size_t>(c)];
+      const double both = own.actual + own.predicted;
+      influence += (hit - 2 * own.hits / both) / both;
+    }
+    mean.influence.push_back(influence / present);
+  }
+  return mean;
+}
+
+Statistic calibration_error(Predictions rows, Series& filled_bins) {
+  struct Bin {
+    double count = 0;
+    double confidence = 0;
+    double correct = 0;
+  };
+  std::array<Bin, 15> bins{};
+  const auto bin_of = [&](const Prediction& row) -> Bin& {
+    const float place = std::clamp(row.confidence, 0.0F, 1.0F) * static_cast<float>(bins.size());
+    return bins[std::min(static_cast<std::size_t>(place), bins.size() - 1)];
+  };
+  for (const Prediction& row : rows) {
+    Bin& bin = bin_of(row);
+    bin.count += 1;
+    bin.confidence += row.confidence;
+    bin.correct += row.answer == row.label ? 1 : 0;
+  }
+  Statistic error;
+  for (const Bin& bin : bins) {
+    if (bin.count == 0) continue;
+    error.value += std::abs(bin.confidence - bin.correct);
+    filled_bins["confidence"].push_back(bin.confidence / bin.count);
+    filled_bins["accuracy"].push_back(bin.correct / bin.count);
+    filled_bins["count"].push_back(bin.count);
+  }
+  const auto n = static_cast<double>(rows.size());
+  error.value /= n;
+  for (const Prediction& row : rows) {
+    const double gap = row.confidence - (row.answer == row.label ? 1.0 : 0.0);
+    const Bin& bin = bin_of(row);
+    error.influence.push_back(((bin.confidence < bin.correct ? -gap : gap) - error.value) / n);
+  }
+  return error;
+}
+
+}  // namespace beliefbench::evaluation

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "data/examples.hpp"
+#include "learners/method.hpp"
+
+namespace beliefbench::evaluation {
+
+// Replaces each "auto" among the method's tunable options, and notes the values in `result`. Every
+// method has the same budget: each candidate of one option learns the stream's first rows, and the
+// best progressive score wins. It sees the labels that the learner will see, noise included, and
+// never a test row. The learners get `features` inputs.
+void tune(const learners::Method& method, Options& options, const data::Examples& first_block,
+          std::size_t features, int classes, std::uint64_t seed, RunResult& result);
+
+// `x` without its entries from `features` on, which must be zeros.
+inline Row within(Row x, std::size_t features) {
+  std::size_t count = x.indices.size();
+  while (count > 0 && x.indices[count - 1] >= features) --count;
+  return {x.indices.first(count), x.values.first(count)};
+}
+
+}  // namespace beliefbench::evaluation

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <beliefbench/learner.hpp>
+#include <cstddef>
+#include <optional>
+#include <span>
+
+#include "core/archive.hpp"
+
+namespace beliefbench::learners {
+
+struct Example {
+  Row x;
+  int label = 0;
+};
+
+// An online classifier. No call refers to an earlier one, so labels may arrive late or never.
+// `probabilities` has one entry for each class.
+class Classifier {
+ public:
+  Classifier() = default;
+  Classifier(const Classifier&) = delete;
+  Classifier& operator=(const Classifier&) = delete;
+  virtual ~Classifier() = default;
+
+  // Indices are below `features` from now on. Called before any row, and when new features come.
+  virtual void widen(std::size_t features) = 0;
+  // One scored round: predicts without reading the label, then learns. It is one call because
+  // BFLO learns from the draw that predicted, and the others reuse their forward pass.
+  virtual void step(const Example& example, std::span<float> probabilities) = 0;
+  // Predicts as a deployed model would: with the mean weights, and without learning.
+  virtual void predict(Row x, std::span<float> probabilities) = 0;
+
+  // Bayesian learners: the belief's mean standard deviation per weight, and predict() averaged
+  // over the belief. The latter is called only where the former has a value.
+  [[nodiscard]] virtual std::optional<double> mean_spread() { return std::nullopt; }
+  virtual void predict_averaged(Row x, std::span<float> probabilities) {
+    predict(x, probabilities);
+  }
+
+  // Saves all state, or loads it into a new classifier of the same options that was not widened.
+  virtual void transfer(Archive& archive) = 0;
+};
+
+}  // namespace beliefbench::learners

@@ -1,0 +1,237 @@
+// BFLO for logistic regression: predict with a draw from the belief, step from that draw, and let
+// the belief flow after it. The belief starts at N(0, prior_std^2 I).
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "kernels/diagonal_flow.hpp"
+#include "learners/linear/linear_classifier.hpp"
+#include "learners/weights.hpp"
+#include "math/covariance_choice.hpp"
+#include "math/flows.hpp"
+
+namespace beliefbench::learners {
+namespace {
+
+// The weights of a zero input affect no score and do not move, so only the others are drawn.
+class DiagonalFlow final : public LinearClassifier {
+ public:
+  DiagonalFlow(const Options& options, int classes, const Rng& rng)
+      : LinearClassifier(options, classes),
+        schedule_(options),
+        prior_std_(options.single("prior-std")),
+        non_expansive_(options.flag("non-expansive")),
+        rng_(rng) {}
+
+  std::optional<double> mean_spread() override { return mean_of(spread_); }
+
+ private:
+  void resize(std::size_t inputs) override {
+    mean_.resize(inputs * outputs());
+    spread_.resize(mean_.size(), prior_std_);
+  }
+
+  void mean_scores(Row x, std::span<float> scores) override { score(x, mean_, scores); }
+
+  // Rows are short, so normals are drawn in bulk and used a few at a time. The supply always has a
+  // vector's length to spare, since the kernel reads whole vectors.
+  void take_draws(std::size_t inputs) {
+    const std::size_t count = inputs * outputs();
+    if (count + whole_lines(1) > unused_.size()) {
+      supply_.resize(std::max<std::size_t>(count + whole_lines(1), 1024));
+      rng_.fill_normal(supply_);
+      unused_ = supply_;
+    }
+    draws_ = {unused_.data(), outputs(), whole_lines(inputs), inputs};
+    unused_ = unused_.subspan(count);
+  }
+
+  void online_scores(Row x, std::span<float> scores) override {
+    take_draws(std::max<std::size_t>(inputs_of(x), 1));
+    const MatrixView gathered = gathered_.reshape(3 * outputs(), draws_.cols);
+    for_each_output([&](std::size_t o, auto n) {
+      float* const values = &gathered(3 * o, 0);
+      float* const means = &gathered(3 * o + 1, 0);
+      float* const spreads = &gathered(3 * o + 2, 0);
+      const float* const draws = &draws_(o, 0);
+      // The lanes after the last input are flowed too, and then ignored.
+      for (float* row : {values, means, spreads})
+        std::fill_n(row + gathered.cols - whole_lines(1), whole_lines(1), 1.0F);
+      float sum = 0;
+      float other = 0;
+      std::size_t k = 0;
+      for_each_input(x, [&](std::size_t input, float value) {
+        const float mean = means[k] = mean_[input * n + o];
+        const float spread = spreads[k] = spread_[input * n + o];
+        values[k] = value;
+        sum = std::exchange(other, sum + value * (mean + spread * draws[k++]));
+      });
+      scores[o] = sum + other;
+    });
+  }
+
+  void update(const Example& example, std::span<const float> residuals) override {
+    const float rate = schedule_.next();
+    for_each_output([&](std::size_t o, auto n) {
+      const std::span<float> means = gathered_.row(3 * o + 1);
+      const std::span<float> spreads = gathered_.row(3 * o + 2);
+      kernels::flow_weights(draws_.row(o), rate * residuals[o], gathered_.row(3 * o),
+                            non_expansive_, means, spreads);
+      std::size_t k = 0;
+      for_each_input(example.x, [&](std::size_t input, float /*value*/) {
+        mean_[input * n + o] = means[k];
+        spread_[input * n + o] = spreads[k++];
+      });
+    });
+  }
+
+  double score_variance(Row x, std::size_t output) override {
+    double sum = 0;
+    for_each_input(x, [&](std::size_t input, double value) {
+      const double term = value * spread_[input * outputs() + output];
+      sum += term * term;
+    });
+    return sum;
+  }
+
+  void transfer_weights(Archive& archive) override {
+    std::size_t unused = unused_.size();
+    archive(schedule_, rng_, std::span(mean_), std::span(spread_), supply_, unused);
+    Archive::require(unused <= supply_.size());
+    unused_ = std::span(supply_).last(unused);
+  }
+
+  RateSchedule schedule_;
+  float prior_std_;
+  bool non_expansive_;
+  Rng rng_;
+  Floats mean_;
+  Floats spread_;
+  Floats supply_;
+  std::span<const float> unused_;
+  ConstMatrixView draws_;
+  Matrix gathered_;  // For each output, three rows: the round's inputs, means and spreads.
+};
+
+class SphericalFlow final : public LinearClassifier {
+ public:
+  SphericalFlow(const Options& options, int classes, const Rng& rng)
+      : LinearClassifier(options, classes),
+        schedule_(options),
+        rng_(rng),
+        belief_{{}, options.real("prior-std"), options.flag("non-expansive")} {}
+
+  std::optional<double> mean_spread() override { return belief_.spread; }
+
+ private:
+  void resize(std::size_t inputs) override {
+    for (Floats* values : {&belief_.mean, &draws_, &weights_}) values->resize(inputs * outputs());
+  }
+  void mean_scores(Row x, std::span<float> scores) override { score(x, belief_.mean, scores); }
+  void online_scores(Row x, std::span<float> scores) override {
+    rng_.fill_normal(draws_);
+    belief_.sample(draws_, weights_);
+    score(x, weights_, scores);
+  }
+  void update(const Example& example, std::span<const float> residuals) override {
+    descend(example.x, residuals, schedule_.next(), weights_);
+    belief_.flow(draws_, weights_);
+  }
+  double score_variance(Row x, std::size_t /*output*/) override {
+    double sum = 0;
+    for_each_input(x, [&](std::size_t /*input*/, double value) { sum += value * value; });
+    return sum * belief_.spread * belief_.spread;
+  }
+  void transfer_weights(Archive& archive) override {
+    archive(schedule_, rng_, std::span(belief_.mean), belief_.spread);
+  }
+
+  RateSchedule schedule_;
+  Rng rng_;
+  math::SphericalBelief belief_;
+  Floats draws_;
+  Floats weights_;
+};
+
+class FullFlow final : public LinearClassifier {
+ public:
+  FullFlow(const Options& options, int classes, const Rng& rng)
+      : LinearClassifier(options, classes),
+        schedule_(options),
+        prior_std_(options.real("prior-std")),
+        rng_(rng),
+        belief_{{}, {}, options.flag("non-expansive")} {}
+
+  std::optional<double> mean_spread() override { return belief_.factor.rowwise().norm().mean(); }
+
+ private:
+  void resize(std::size_t inputs) override {
+    single_draws_.resize(inputs * outputs());
+    const auto d = static_cast<Eigen::Index>(single_draws_.size());
+    belief_.mean.conservativeResizeLike(Eigen::VectorXd::Zero(d));
+    belief_.factor.conservativeResizeLike(prior_std_ * Eigen::MatrixXd::Identity(d, d));
+  }
+  void mean_scores(Row x, std::span<float> scores) override {
+    score(x, belief_.mean.data(), scores);
+  }
+  void online_scores(Row x, std::span<float> scores) override {
+    rng_.fill_normal(single_draws_);
+    draws_ = Eigen::VectorXf::Map(single_draws_.data(), belief_.mean.size()).cast<double>();
+    belief_.sample(draws_, work_);
+    score(x, work_.data(), scores);
+  }
+  void update(const Example& example, std::span<const float> residuals) override {
+    work_.setZero();
+    descend(example.x, residuals, schedule_.next(), work_.data());
+    belief_.flow(draws_, work_);
+  }
+  double score_variance(Row x, std::size_t output) override {
+    work_.setZero(belief_.mean.size());
+    for_each_input(x, [&](std::size_t input, double value) {
+      work_ +=
+          value *
+          belief_.factor.row(static_cast<Eigen::Index>(input * outputs() + output)).transpose();
+    });
+    return work_.squaredNorm();
+  }
+  void transfer_weights(Archive& archive) override {
+    const std::size_t d = single_draws_.size();
+    archive(schedule_, rng_, std::span(belief_.mean.data(), d),
+            std::span(belief_.factor.data(), d * d));
+  }
+
+  RateSchedule schedule_;
+  double prior_std_;
+  Rng rng_;
+  math::FullBelief belief_;
+  Floats single_draws_;
+  Eigen::VectorXd draws_;
+  Eigen::VectorXd work_;
+};
+
+Cost flow_cost(const Options& options, const StreamShape& shape) {
+  if (!options.is("flow", "full")) return linear_cost(options, shape);
+  const std::size_t weights = (shape.features + 1) * linear_outputs(shape.classes);
+  Cost cost = math::covariance_cost({}, {.inputs = weights, .updated = 3, .rounds = shape.rounds});
+  cost.cause = fmt::format("a full flow over {} weights", weights);
+  cost.remedy = "use --flow diagonal";
+  return cost;
+}
+
+}  // namespace
+
+Method bflo_method() {
+  const auto make = [](const Options& options, int classes, const Rng& rng) {
+    if (options.is("flow", "full")) return make_linear<FullFlow>(options, classes, rng);
+    if (options.is("flow", "spherical")) return make_linear<SphericalFlow>(options, classes, rng);
+    return make_linear<DiagonalFlow>(options, classes, rng);
+  };
+  return {{"bflo", "belief flows: SGD from a draw moves a Gaussian belief", true,
+           linear_options({learning_rate_option("0.001"), decay_option(),
+                           prior_std_option("0.05", "0.2"),
+                           flow_option({"diagonal", "spherical", "full"}), non_expansive_option()}),
+           settle_flow, flow_cost},
+          make,
+          {ladder("learning-rate", 0.03)}};
+}
+
+}  // namespace beliefbench::learners

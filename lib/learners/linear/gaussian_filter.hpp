@@ -1,0 +1,71 @@
+// What AROW and the Laplace approximation share: a Gaussian belief over each output's weights,
+// with no covariance between outputs.
+#pragma once
+
+#include "learners/linear/linear_classifier.hpp"
+#include "math/covariance_choice.hpp"
+#include "math/gaussian.hpp"
+
+namespace beliefbench::learners {
+
+// `Belief` is math::Gaussian or math::DiagonalGaussian.
+template <class Belief>
+class GaussianFilter : public LinearClassifier {
+ public:
+  // A score is `gain` times mean . x.
+  GaussianFilter(const Options& options, int classes, double prior_std, double gain)
+      : LinearClassifier(options, classes),
+        beliefs_(outputs(), Belief(prior_std * prior_std)),
+        gain_(gain) {}
+
+  std::optional<double> mean_spread() final {
+    double sum = 0;
+    for (const Belief& belief : beliefs_) sum += belief.mean_spread();
+    return sum / static_cast<double>(outputs());
+  }
+
+ protected:
+  Belief& belief(std::size_t output) { return beliefs_[output]; }
+
+ private:
+  void resize(std::size_t inputs) final {
+    for (Belief& belief : beliefs_) belief.widen(inputs);
+  }
+  void mean_scores(Row x, std::span<float> scores) final {
+    x = with_bias(x);
+    for (std::size_t o = 0; o < outputs(); ++o)
+      scores[o] = static_cast<float>(gain_ * beliefs_[o].mean_at(x));
+  }
+  double score_variance(Row x, std::size_t output) final {
+    return gain_ * gain_ * beliefs_[output].variance_at(with_bias(x));
+  }
+  void transfer_weights(Archive& archive) final { archive(std::span(beliefs_)); }
+
+  std::vector<Belief> beliefs_;
+  double gain_;
+};
+
+inline math::BeliefShape filter_shape(const StreamShape& shape) {
+  const std::size_t outputs = linear_outputs(shape.classes);
+  return {shape.features + 1, outputs, outputs, shape.rounds};
+}
+
+// A method whose `Filter` keeps the covariance that --covariance asks for.
+template <template <class> class Filter>
+Method filter_method(MethodSpec spec, Tunable tunable) {
+  spec.options.push_back(math::covariance_option());
+  spec.settle = [](Options& options, const StreamShape& shape, Preset /*preset*/) {
+    math::settle_covariance(options, filter_shape(shape));
+  };
+  spec.cost = [](const Options& options, const StreamShape& shape) {
+    return math::covariance_cost(options, filter_shape(shape));
+  };
+  const auto make = [](const Options& options, int classes, const Rng& rng) {
+    return options.is("covariance", "diagonal")
+               ? make_linear<Filter<math::DiagonalGaussian>>(options, classes, rng)
+               : make_linear<Filter<math::Gaussian>>(options, classes, rng);
+  };
+  return {std::move(spec), make, {std::move(tunable)}};
+}
+
+}  // namespace beliefbench::learners

@@ -1,0 +1,94 @@
+#include "learners/linear/linear_classifier.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "math/logistic.hpp"
+
+namespace beliefbench::learners {
+
+namespace {
+
+// This form needs no branch on the score's sign, which would often be mispredicted.
+inline std::pair<float, float> binary_probabilities(float score) {
+  const float odds_against = std::exp(std::min(-score, 80.0F));
+  const float positive = 1 / (1 + odds_against);
+  return {odds_against * positive, positive};
+}
+
+}  // namespace
+
+std::size_t linear_outputs(int classes) {
+  return classes == 2 ? 1 : static_cast<std::size_t>(classes);
+}
+
+std::vector<OptionSpec> linear_options(std::vector<OptionSpec> own) {
+  own.push_back({.name = "bias",
+                 .help = "add a constant input",
+                 .kind = OptionSpec::Kind::flag,
+                 .fallback = "true",
+                 .paper = "false"});
+  own.push_back(label_noise_option());
+  return own;
+}
+
+Cost linear_cost(const Options& /*options*/, const StreamShape& shape) {
+  const std::size_t weights = (shape.features + 1) * linear_outputs(shape.classes);
+  return {16 * static_cast<double>(weights), 0, fmt::format("a model of {} weights", weights),
+          "leave some columns out"};
+}
+
+LinearClassifier::LinearClassifier(const Options& options, int classes)
+    : bias_(options.flag("bias")),
+      scores_(linear_outputs(classes)),
+      residuals_(static_cast<std::size_t>(classes)) {}
+
+void LinearClassifier::widen(std::size_t features) {
+  features_ = features;
+  resize(features + (bias_ ? 1 : 0));
+}
+
+void LinearClassifier::link(std::span<float> probabilities) const {
+  if (outputs() == 1) {
+    std::tie(probabilities[0], probabilities[1]) = binary_probabilities(scores_[0]);
+    return;
+  }
+  std::ranges::copy(scores_, probabilities.begin());
+  softmax(probabilities);
+}
+
+void LinearClassifier::step(const Example& example, std::span<float> probabilities) {
+  online_scores(example.x, scores_);
+  if (outputs() == 1) {
+    const auto [negative, positive] = binary_probabilities(scores_[0]);
+    const float residual = static_cast<float>(example.label) - positive;
+    probabilities[0] = negative;
+    probabilities[1] = positive;
+    return update(example, {&residual, 1});
+  }
+  link(probabilities);
+  for (std::size_t o = 0; o < outputs(); ++o) residuals_[o] = -probabilities[o];
+  residuals_[static_cast<std::size_t>(example.label)] += 1;
+  update(example, residuals_);
+}
+
+void LinearClassifier::transfer(Archive& archive) {
+  archive.size(features_);
+  if (archive.loading()) widen(features_);
+  transfer_weights(archive);
+}
+
+void LinearClassifier::predict(Row x, std::span<float> probabilities) {
+  mean_scores(x, scores_);
+  link(probabilities);
+}
+
+void LinearClassifier::predict_averaged(Row x, std::span<float> probabilities) {
+  mean_scores(x, scores_);
+  for (std::size_t o = 0; o < outputs(); ++o) {
+    scores_[o] *= static_cast<float>(moderation(score_variance(x, o)));
+  }
+  link(probabilities);
+}
+
+}  // namespace beliefbench::learners

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/run.hpp"
+#include "kernels/rng.hpp"
+#include "learners/classifier.hpp"
+
+namespace beliefbench::learners {
+
+// Every method may try this many values in all.
+inline constexpr std::size_t tuning_budget = 7;
+
+// An option that "auto" leaves to the stream's prefix.
+struct Tunable {
+  std::string option;
+  std::vector<OptionValue> candidates;  // The first one wins a tie.
+};
+
+// Values half a decade apart, from `centre` outwards.
+Tunable ladder(std::string option, double centre);
+
+struct Method {
+  MethodSpec spec;
+  std::function<std::unique_ptr<Classifier>(const Options&, int classes, const Rng&)> make;
+  // The first of these that is "auto" is tuned. Any others take their first candidate.
+  std::vector<Tunable> tunables = {};
+};
+
+// The catalogs. Help and the contract test iterate over them.
+std::vector<Method> linear_methods();
+std::vector<Method> network_methods();
+
+// The baselines.
+Method majority_method();
+Method last_label_method();
+
+}  // namespace beliefbench::learners

@@ -1,0 +1,90 @@
+#include "policies/history.hpp"
+
+#include <numeric>
+
+namespace beliefbench::policies {
+namespace {
+
+template <class T>
+void drop_first(std::vector<T>& values, std::size_t count) {
+  values.erase(values.begin(), values.begin() + static_cast<std::ptrdiff_t>(count));
+}
+
+bool all_below(const auto& values, std::size_t bound) {
+  return std::ranges::all_of(values, [&](std::size_t value) { return value < bound; });
+}
+
+void transfer_rows(data::FeatureRows& rows, Archive& archive) {
+  archive(rows.offsets, rows.values);
+  if (!rows.dense) archive(rows.indices);
+  if (!archive.loading()) return;
+  const auto is_no_row = [&](std::size_t start, std::size_t end) {
+    return end < start || end - start > rows.features;
+  };
+  Archive::require(!rows.offsets.empty() && rows.offsets.back() == rows.values.size() &&
+                   std::ranges::adjacent_find(rows.offsets, is_no_row) == rows.offsets.end() &&
+                   (rows.dense || rows.indices.size() == rows.values.size()) &&
+                   all_below(rows.indices, rows.features));
+}
+
+void transfer_rows(data::SentencePairs& text, Archive& archive) {
+  archive(text.pairs);
+  if (!archive.loading()) return;
+  for (const data::Sentence& sentence : std::views::join(text.pairs))
+    Archive::require(!sentence.empty() && all_below(sentence, text.vocabulary->words.size()));
+}
+
+}  // namespace
+
+data::Inputs layout_of(const data::Inputs& inputs) {
+  const auto* table = std::get_if<data::FeatureRows>(&inputs);
+  if (table == nullptr)
+    return data::SentencePairs{std::get<data::SentencePairs>(inputs).vocabulary, {}};
+  data::FeatureRows layout{table->features, table->dense, {0}, {}, {}};
+  layout.indices.resize(table->dense ? table->features : 0);
+  std::iota(layout.indices.begin(), layout.indices.end(), 0);
+  return layout;
+}
+
+void append_row(data::Inputs& to, const data::Inputs& from, std::size_t row) {
+  if (auto* text = std::get_if<data::SentencePairs>(&to))
+    return text->pairs.push_back(std::get<data::SentencePairs>(from).pairs[row]);
+  auto& table = std::get<data::FeatureRows>(to);
+  const Row x = std::get<data::FeatureRows>(from).row(row);
+  if (table.dense && x.values.size() < table.features) {
+    table.values.resize(table.offsets.back() + table.features);
+    for (std::size_t k = 0; k < x.values.size(); ++k)
+      table.values[table.offsets.back() + x.indices[k]] = x.values[k];
+  } else {
+    table.values.insert(table.values.end(), x.values.data(), x.values.data() + x.values.size());
+  }
+  if (!table.dense)
+    table.indices.insert(table.indices.end(), x.indices.data(),
+                         x.indices.data() + x.indices.size());
+  table.offsets.push_back(table.values.size());
+}
+
+void History::trim() {
+  const std::size_t count = place(buffer_start());
+  if (count <= buffer_size / 4) return;
+  first_kept += count;
+  drop_first(arms, count);
+  drop_first(rewards, count);
+  if (auto* text = std::get_if<data::SentencePairs>(&inputs)) return drop_first(text->pairs, count);
+  auto& table = std::get<data::FeatureRows>(inputs);
+  const std::size_t values = table.offsets[count];
+  drop_first(table.values, values);
+  if (!table.dense) drop_first(table.indices, values);
+  drop_first(table.offsets, count);
+  for (std::size_t& offset : table.offsets) offset -= values;
+}
+
+void History::transfer(Archive& archive) {
+  std::visit([&](auto& rows) { transfer_rows(rows, archive); }, inputs);
+  archive(arms, rewards, first_kept, phase_start, regime_start);
+  Archive::require(rewards.size() == arms.size() && data::size_of(inputs) == arms.size() &&
+                   first_kept <= std::min(buffer_start(), phase_start) &&
+                   std::max(phase_start, regime_start) <= size());
+}
+
+}  // namespace beliefbench::policies

@@ -1,0 +1,182 @@
+#include "policies/last_layer.hpp"
+
+#include <Eigen/Cholesky>
+#include <numeric>
+
+#include "core/error.hpp"
+#include "kernels/covariance.hpp"
+#include "kernels/vector_ops.hpp"
+#include "math/logistic.hpp"
+
+namespace beliefbench::policies {
+namespace {
+
+using RowMajor = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+View<double> view_of(RowMajor& matrix, Eigen::Index rows) {
+  const auto cols = static_cast<std::size_t>(matrix.cols());
+  return {matrix.data(), static_cast<std::size_t>(rows), cols, cols};
+}
+
+// Settling drops --last-layer where the rewards are real.
+Likelihood likelihood_of(const Options& options) {
+  if (!options.has("last-layer")) return Likelihood::real;
+  return options.is("last-layer", "logistic") ? Likelihood::logistic : Likelihood::linear;
+}
+
+}  // namespace
+
+PolicyOptions last_layer_options() {
+  using enum OptionSpec::Kind;
+  const auto settle_likelihood = [](Options& options, const StreamShape& shape, Preset /*preset*/) {
+    if (!shape.real_rewards) return;
+    if (options.is("last-layer", "logistic"))
+      refuse("--last-layer logistic needs 0/1 rewards, and these are real; leave it out");
+    options.values.erase("last-layer");
+  };
+  return {
+      {word_option("last-layer", "regression on targets -3 and 3, or logistic",
+                   {"linear", "logistic"}),
+       {},
+       settle_likelihood},
+      {number_option(real, "prior-precision", "of the last layer's weights (lambda)", "auto", 1e-9),
+       {"5", "0.25", "10", "40"}},
+      {number_option(real, "noise-variance", "of the linear last layer's targets", "auto", 1e-9),
+       {"1", "1", "4", "4"},
+       only_with("noise-variance", "last-layer", "linear")}};
+}
+
+LastLayer::LastLayer(std::size_t arms, std::size_t features, Likelihood likelihood,
+                     double prior_precision, double noise_variance, bool diagonal)
+    : likelihood_(likelihood),
+      prior_precision_(prior_precision),
+      noise_precision_(1 / noise_variance),
+      all_features_(features),
+      arms_(arms, {math::Gaussian(1 / prior_precision)}) {
+  std::iota(all_features_.begin(), all_features_.end(), 0);
+  for (Arm& arm : arms_) {
+    if (diagonal) arm.belief = math::DiagonalGaussian(1 / prior_precision);
+    std::visit([&](auto& belief) { belief.widen(features); }, arm.belief);
+  }
+}
+
+LastLayer::LastLayer(std::size_t arms, std::size_t features, const Options& options)
+    : LastLayer(arms, features, likelihood_of(options), options.real("prior-precision"),
+                options.real_or("noise-variance", 1), options.is("covariance", "diagonal")) {}
+
+double LastLayer::scale(std::size_t arm) const {
+  return likelihood_ == Likelihood::real ? arms_[arm].noise_scale / (arms_[arm].noise_shape - 1)
+                                         : 1;
+}
+
+double LastLayer::most_variance(std::size_t arm, Row f) const {
+  constexpr double room_for_rounding = 1.001;
+  return room_for_rounding * scale(arm) * kernels::dot(f.values, f.values) / prior_precision_;
+}
+
+void LastLayer::covariances(std::size_t arm, std::span<const Row> rows,
+                            std::span<double> out) const {
+  if (const auto* diagonal = std::get_if<math::DiagonalGaussian>(&arms_[arm].belief)) {
+    for (std::size_t k = 0; k < rows.size(); ++k)
+      out[k] = scale(arm) * diagonal->covariance_at(rows[0], rows[k]);
+    return;
+  }
+  std::vector<double> product(features());
+  belief(arm).covariance_times(rows[0], product);
+  for (std::size_t k = 0; k < rows.size(); ++k)
+    out[k] = scale(arm) * math::dot_at(rows[k], product);
+}
+
+double LastLayer::reward_at(double score) const {
+  if (likelihood_ == Likelihood::logistic) return sigmoid(score);
+  return likelihood_ == Likelihood::linear ? (score + 3) / 6 : score;
+}
+
+void LastLayer::transfer(Archive& archive) {
+  for (Arm& arm : arms_)
+    std::visit([&](auto& belief) { archive(belief, arm.noise_shape, arm.noise_scale); },
+               arm.belief);
+}
+
+LastLayer::Derivatives LastLayer::derivatives(double score, float reward) const {
+  if (likelihood_ == Likelihood::logistic) {
+    const double p = sigmoid(score);
+    return {reward - p, std::max(p * (1 - p), 1e-12)};
+  }
+  const double target = likelihood_ == Likelihood::linear ? 6 * reward - 3 : reward;
+  return {(target - score) * noise_precision_, noise_precision_};
+}
+
+void LastLayer::observe(std::size_t arm, Row f, float reward) {
+  Arm& own = arms_[arm];
+  const Derivatives at = derivatives(mean(arm, f), reward);
+  const double q = std::visit(
+      [&](auto& belief) { return belief.observe(f, at.slope, at.curvature); }, own.belief);
+  own.noise_shape += 0.5;
+  own.noise_scale += at.slope * at.slope / (2 * at.curvature * q);
+}
+
+// Moves the mean by one Newton step, sets S to the inverse curvature there, and returns the step's
+// squared length in that curvature.
+double LastLayer::newton_step(Arm& arm, ConstMatrixView features,
+                              std::span<const Evidence> evidence, bool at_zero) const {
+  const auto d = static_cast<Eigen::Index>(features.cols);
+  auto& belief = std::get<math::Gaussian>(arm.belief);
+  Eigen::Map<Eigen::VectorXd> mean(belief.mean().data(), d);
+  // A row is sqrt(curvature) (f, slope / curvature), so one Gram matrix holds the curvature, the
+  // gradient below it, and the residual sum of squares in the corner.
+  constexpr Eigen::Index chunk = 48;
+  const Eigen::Index padded = (d + 8) / 8 * 8;
+  RowMajor gram = RowMajor::Zero(padded, padded);
+  RowMajor rows = RowMajor::Zero(chunk, padded);
+  Eigen::Index filled = 0;
+  double count = 0;
+  for (const Evidence& pull : evidence) {
+    // Prefetch, because an arm's rows are scattered over the buffer.
+    if (constexpr std::ptrdiff_t ahead = 8; &evidence.back() - &pull >= ahead) {
+      for (std::size_t j = 0; j < features.cols; j += 16)
+        __builtin_prefetch(&features((&pull)[ahead].row, j));
+    }
+    const std::span<const float> f = features.row(pull.row);
+    const auto [slope, curvature] = derivatives(at_zero ? 0 : belief.mean_at(row(f)), pull.reward);
+    const double root = std::sqrt(pull.weight * curvature);
+    kernels::widen_scaled(root, f, {&rows(filled, 0), f.size()});
+    rows(filled, d) = root * slope / curvature;
+    count += pull.weight;
+    if (++filled < chunk && &pull != &evidence.back()) continue;
+    kernels::add_gram(view_of(rows, filled), view_of(gram, padded));
+    filled = 0;
+  }
+
+  Eigen::MatrixXd precision = gram.topLeftCorner(d, d);
+  precision.diagonal().array() += prior_precision_;
+  const Eigen::LLT<Eigen::MatrixXd> cholesky(precision);
+  const Eigen::VectorXd gradient = gram.row(d).head(d).transpose() - prior_precision_ * mean;
+  const Eigen::VectorXd step = cholesky.solve(gradient);
+  if (cholesky.info() != Eigen::Success || !step.allFinite())
+    throw Diverged("the last layer cannot be fitted to these features");
+  mean += step;
+  const Eigen::MatrixXd inverse = cholesky.solve(Eigen::MatrixXd::Identity(d, d));
+  const View<double> covariance = belief.covariance();
+  const Eigen::OuterStride<> stride(static_cast<Eigen::Index>(covariance.stride));
+  Eigen::Map<RowMajor, 0, Eigen::OuterStride<>>(covariance.data, d, d, stride) =
+      inverse.selfadjointView<Eigen::Lower>();
+
+  const double gain = step.dot(gradient);
+  arm.noise_shape = noise_prior + count / 2;
+  arm.noise_scale = noise_prior + std::max(gram(d, d) - gain, 0.0) / 2;
+  return gain;
+}
+
+void LastLayer::refit(std::size_t arm, ConstMatrixView features,
+                      std::span<const Evidence> evidence) {
+  Arm& own = arms_[arm];
+  std::ranges::fill(std::get<math::Gaussian>(own.belief).mean(), 0);
+  newton_step(own, features, evidence, true);  // Exact for a Gaussian likelihood.
+  if (likelihood_ != Likelihood::logistic) return;
+  for (int step = 0; step < 25; ++step) {
+    if (newton_step(own, features, evidence, false) < 1e-4) return;
+  }
+}
+
+}  // namespace beliefbench::policies

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "core/archive.hpp"
+#include "math/gaussian.hpp"
+#include "policies/options.hpp"
+
+namespace beliefbench::policies {
+
+// How an arm's score, mean . f, explains a reward.
+enum class Likelihood : std::uint8_t {
+  linear,    // 0/1 rewards as targets -3 and 3, with Gaussian noise: the paper's.
+  logistic,  // 0/1 rewards by the Laplace approximation.
+  real,      // Real rewards, with Gaussian noise whose variance each arm learns.
+};
+
+// An arm's past pulls: rows of a feature matrix, with what they paid and how much they count.
+struct Evidence {
+  std::size_t row;
+  float reward;
+  float weight;
+};
+
+PolicyOptions last_layer_options();
+
+// A Gaussian posterior for each arm over the weights of the features f, which include a constant.
+class LastLayer {
+ public:
+  LastLayer(std::size_t arms, std::size_t features, Likelihood likelihood, double prior_precision,
+            double noise_variance, bool diagonal = false);
+  LastLayer(std::size_t arms, std::size_t features, const Options& options);
+
+  [[nodiscard]] std::size_t arms() const { return arms_.size(); }
+  [[nodiscard]] std::size_t features() const { return all_features_.size(); }
+  [[nodiscard]] Likelihood likelihood() const { return likelihood_; }
+  [[nodiscard]] Row row(std::span<const float> dense) const {
+    return {std::span(all_features_).first(dense.size()), dense};
+  }
+  // Like refit(), it needs the full covariance.
+  [[nodiscard]] const math::Gaussian& belief(std::size_t arm) const {
+    return std::get<math::Gaussian>(arms_[arm].belief);
+  }
+
+  [[nodiscard]] double mean(std::size_t arm, Row f) const {
+    return std::visit([&](const auto& belief) { return belief.mean_at(f); }, arms_[arm].belief);
+  }
+  [[nodiscard]] double variance(std::size_t arm, Row f) const {
+    return scale(arm) *
+           std::visit([&](const auto& belief) { return belief.variance_at(f); }, arms_[arm].belief);
+  }
+  // An upper bound on variance(), from the prior.
+  [[nodiscard]] double most_variance(std::size_t arm, Row f) const;
+  // The posterior covariance is scale(arm) times belief(arm)'s. It is 1 for 0/1 rewards, and the
+  // noise variance for real ones.
+  [[nodiscard]] double scale(std::size_t arm) const;
+  // The covariance of the first row's score with each row's.
+  void covariances(std::size_t arm, std::span<const Row> rows, std::span<double> out) const;
+  // The reward that a score stands for.
+  [[nodiscard]] double reward_at(double score) const;
+
+  void observe(std::size_t arm, Row f, float reward);
+  // Replaces the arm's posterior by the prior updated with `evidence`. Throws Diverged.
+  void refit(std::size_t arm, ConstMatrixView features, std::span<const Evidence> evidence);
+  void transfer(Archive& archive);
+
+ private:
+  // The noise variance of real rewards is inverse-gamma, from 6 and 6 as in Riquelme et al. (2018).
+  static constexpr double noise_prior = 6;
+
+  struct Arm {
+    std::variant<math::Gaussian, math::DiagonalGaussian> belief;
+    double noise_shape = noise_prior;
+    double noise_scale = noise_prior;
+  };
+  // Of the log-likelihood in the score: the first derivative and the negated second.
+  struct Derivatives {
+    double slope;
+    double curvature;
+  };
+
+  [[nodiscard]] Derivatives derivatives(double score, float reward) const;
+  double newton_step(Arm& arm, ConstMatrixView features, std::span<const Evidence> evidence,
+                     bool at_zero) const;
+
+  Likelihood likelihood_;
+  double prior_precision_;
+  double noise_precision_;
+  std::vector<std::uint32_t> all_features_;
+  std::vector<Arm> arms_;
+};
+
+}  // namespace beliefbench::policies

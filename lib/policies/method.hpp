@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "core/run.hpp"
+#include "kernels/rng.hpp"
+#include "policies/policy.hpp"
+
+namespace beliefbench::policies {
+
+struct Method {
+  MethodSpec spec;
+  std::function<std::unique_ptr<Policy>(const Task&, const Options&, const Rng&, int threads)> make;
+  // Only for a reference that plays no rounds: trains what make() returned on all the labels.
+  std::function<void(Policy&, const data::Examples&, const RunContext&)> train_offline = {};
+};
+
+// The catalog. Help and the contract test iterate over it.
+std::vector<Method> methods();
+// The baseline: every action is equally likely.
+Method uniform_method();
+
+}  // namespace beliefbench::policies

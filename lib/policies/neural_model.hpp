@@ -1,0 +1,21 @@
+#pragma once
+
+#include "policies/method.hpp"
+#include "policies/retrainer.hpp"
+#include "policies/reward_model.hpp"
+
+namespace beliefbench::policies {
+
+// A Bayesian last layer on an encoder that `make_retrainer`'s objective retrains between phases.
+std::unique_ptr<RewardModel> make_neural_model(const Task& task, const Options& options,
+                                               const Rng& rng, int threads,
+                                               RetrainerFactory& make_retrainer);
+
+// The options of such a model and of exploration, followed by the objective's own.
+std::vector<PolicyOptions> neural_options(PolicyOptions own);
+// Those that turn on the detection of shifts.
+PolicyOptions shift_options();
+
+Method neural_method(MethodSpec spec, RetrainerFactory& make_retrainer);
+
+}  // namespace beliefbench::policies

@@ -1,0 +1,36 @@
+// A bandit method's options. Each part of a method declares its own, and the method joins them.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "core/run.hpp"
+
+namespace beliefbench::policies {
+
+struct PolicyOption {
+  OptionSpec spec;
+  // What "auto" becomes for a table with 0/1 rewards, a table with real ones, sentence pairs under
+  // the MLP, and sentence pairs under BiMPM. It never depends on a data set's name.
+  std::array<std::string_view, 4> automatic = {};
+  // Runs first. It may refuse, set the value, or erase an option that has no effect.
+  std::function<void(Options&, const StreamShape&, Preset)> settle = {};
+};
+
+using PolicyOptions = std::vector<PolicyOption>;
+
+// For PolicyOption::settle: erases `name` unless `other` holds `word`.
+decltype(PolicyOption::settle) only_with(std::string name, std::string other, std::string word);
+
+PolicyOption task_option();
+
+// The options of the parts are settled in this order.
+MethodSpec policy_spec(std::string name, std::string summary, bool by_default,
+                       const std::vector<PolicyOptions>& parts);
+
+// The width of the stream's inputs as rows of features.
+std::size_t input_features(const StreamShape& shape);
+
+}  // namespace beliefbench::policies

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+
+#include "core/archive.hpp"
+#include "data/examples.hpp"
+
+namespace beliefbench::policies {
+
+inline constexpr int pool_size = 3;
+
+// What a policy is told before the first round. In the multiclass task a round shows one row, and
+// an action is an arm. In the pool task it shows a row for each action, and they share one arm.
+struct Task {
+  data::Inputs layout;  // Without rows: the number of features, or the vocabulary.
+  bool pool = false;
+  int actions = 0;
+  bool real_rewards = false;  // Otherwise 0 or 1.
+
+  [[nodiscard]] std::size_t rows_per_round() const {
+    return pool ? static_cast<std::size_t>(actions) : 1;
+  }
+  [[nodiscard]] std::size_t arms() const { return pool ? 1 : static_cast<std::size_t>(actions); }
+  // The row of a round's context, and the arm, that an action stands for.
+  [[nodiscard]] std::size_t row_of(std::size_t action) const { return pool ? action : 0; }
+  [[nodiscard]] std::size_t arm_of(std::size_t action) const { return pool ? 0 : action; }
+};
+
+// What one round shows: `rows` consecutive rows of the caller's inputs. They need to last only as
+// long as the call that they are passed to.
+struct Context {
+  const data::Inputs* inputs = nullptr;
+  std::size_t first = 0;
+  std::size_t rows = 1;
+};
+
+struct Feedback {
+  int action = 0;
+  float reward = 0;
+};
+
+// A contextual bandit policy. No call refers to an earlier one, so feedback may arrive late, or be
+// about an action that the policy did not choose.
+class Policy {
+ public:
+  Policy() = default;
+  Policy(const Policy&) = delete;
+  Policy& operator=(const Policy&) = delete;
+  virtual ~Policy() = default;
+
+  // A hint that the next contexts will run through these inputs in order, so that an encoder can
+  // work in batches. It changes no result. The inputs must stay as they are until the next hint,
+  // which may be null.
+  virtual void look_ahead(const data::Inputs* /*inputs*/) {}
+  virtual int choose(const Context& context) = 0;
+  virtual void learn(const Context& context, const Feedback& feedback) = 0;
+  // The best action for one row, without exploring. In the pool task: 1 if it expects a reward.
+  virtual int best(const Context& context) = 0;
+
+  // Saves all state, or loads it into a new policy of the same task and options.
+  virtual void transfer(Archive& archive) = 0;
+};
+
+}  // namespace beliefbench::policies

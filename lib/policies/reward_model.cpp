@@ -1,0 +1,48 @@
+#include "policies/reward_model.hpp"
+
+#include "policies/explorer.hpp"
+
+namespace beliefbench::policies {
+namespace {
+
+class ModelPolicy final : public Policy {
+ public:
+  ModelPolicy(std::unique_ptr<RewardModel> model, Explorer explorer)
+      : model_(std::move(model)), explorer_(std::move(explorer)) {}
+
+  void look_ahead(const data::Inputs* inputs) override { model_->look_ahead(inputs); }
+  int choose(const Context& context) override {
+    return explorer_.choose(model_->forecast(context), rounds_++);
+  }
+  void learn(const Context& context, const Feedback& feedback) override {
+    model_->learn(context, feedback);
+  }
+
+  int best(const Context& context) override {
+    const Forecast& forecast = model_->forecast(context);
+    double highest = forecast.mean(0);
+    if (forecast.actions() == 1) return highest > 0 ? 1 : 0;
+    std::size_t leader = 0;
+    for (std::size_t action = 1; action < forecast.actions(); ++action) {
+      const double mean = forecast.mean(action);
+      if (mean > highest) std::tie(highest, leader) = std::pair(mean, action);
+    }
+    return static_cast<int>(leader);
+  }
+
+  void transfer(Archive& archive) override { archive(*model_, explorer_, rounds_); }
+
+ private:
+  std::unique_ptr<RewardModel> model_;
+  Explorer explorer_;
+  std::size_t rounds_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Policy> make_policy(std::unique_ptr<RewardModel> model, const Options& options,
+                                    const Rng& rng, Ties ties) {
+  return std::make_unique<ModelPolicy>(std::move(model), Explorer(options, rng, ties));
+}
+
+}  // namespace beliefbench::policies

@@ -1,0 +1,30 @@
+beliefbench_layer(study
+  SOURCES attempt.cpp build.cpp checkpoint.cpp checkpoint_1.cpp cluster.cpp grid.cpp one_pass.cpp
+          plan.cpp resources.cpp results.cpp scheduler.cpp study.cpp tool.cpp
+  USES core kernels data learners policies evaluation external report)
+target_link_libraries(beliefbench_study PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+set_target_properties(beliefbench_study PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+# This one changes with every commit.
+set_source_files_properties(build.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Nothing here is hot.
+target_compile_options(beliefbench_study PRIVATE $<$<CONFIG:Release>:-O1>)
+
+add_custom_target(beliefbench_build_info
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
+          "-DCOMPILER=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
+          -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/build_info.hpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/BuildInfo.cmake
+  BYPRODUCTS build_info.hpp COMMENT "Looking up the commit" VERBATIM)
+add_dependencies(beliefbench_study beliefbench_build_info)
+target_include_directories(beliefbench_study PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+set(MPI_CXX_SKIP_MPICXX ON)
+if(BELIEFBENCH_MPI)
+  find_package(MPI COMPONENTS CXX)
+endif()
+if(BELIEFBENCH_MPI AND MPI_CXX_FOUND)
+  add_library(beliefbench-mpi MODULE mpi_module.cpp)
+  target_include_directories(beliefbench-mpi PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  target_link_libraries(beliefbench-mpi PRIVATE MPI::MPI_CXX)
+  add_dependencies(beliefbench_study beliefbench-mpi)
+endif()

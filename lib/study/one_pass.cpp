@@ -1,0 +1,162 @@
+#include "study/one_pass.hpp"
+
+#include <deque>
+
+#include "core/machine.hpp"
+#include "evaluation/classifier_run.hpp"
+#include "study/attempt.hpp"
+#include "study/resources.hpp"
+
+namespace beliefbench::study {
+namespace {
+
+struct ActiveRun {
+  std::size_t job = 0;
+  report::Run run = {};
+  RunContext context = {};
+  std::optional<evaluation::ClassifierRun> evaluation = {};
+};
+
+class OnePass {
+ public:
+  OnePass(Plan& plan, std::size_t source, int threads, Observer& observer)
+      : plan_(plan),
+        source_(source),
+        input_(plan.sources[source]),
+        load_(plan.spec.load),
+        shape_(input_.blocks->shape()),
+        rereadable_(input_.argument != "-" && std::filesystem::is_regular_file(input_.argument)),
+        threads_(threads),
+        memory_(available_memory(threads)),
+        observer_(observer) {}
+
+  void run(Results& results) {
+    for (const std::size_t job : results.pending()) {
+      if (plan_.cell_of(job).source == source_) waiting_.push_back(job);
+    }
+    while (!try_pass(results) || !waiting_.empty()) {
+      input_.blocks = data::open_blocks(input_.argument, load_, plan_.spec.stream);
+      shape_.classes = input_.blocks->shape().classes;
+      settle_cells();
+    }
+  }
+
+ private:
+  // False if the file must be read again for the same jobs.
+  bool try_pass(Results& results) {
+    std::vector<ActiveRun> runs = start_runs();
+    try {
+      if (!feed(runs)) return false;
+    } catch (const data::LateClasses& late) {
+      load_.classes = late.classes;
+      return false;
+    }
+    each_running(runs, [&](ActiveRun& one) {
+      one.run.outcome = one.evaluation->finish(input_.blocks->tests());
+    });
+    input_.describe(input_.blocks->description());
+    for (ActiveRun& one : runs) {
+      one.run.timing = timing_of(one.context.stopwatch, plan_.cell_of(one.job).method());
+      results.record(one.job, std::move(one.run));
+      waiting_.pop_front();
+    }
+    return true;
+  }
+
+  // As many of the waiting jobs as fit into memory.
+  std::vector<ActiveRun> start_runs() {
+    std::size_t count = 0;
+    for (double bytes = 0; count < waiting_.size(); ++count) {
+      const GridCell& cell = plan_.cell_of(waiting_[count]);
+      bytes += cell.cost.bytes;
+      if (bytes <= memory_) continue;
+      if (count == 0 || !rereadable_) refuse_memory(plan_, cell, bytes, memory_);
+      break;
+    }
+    std::vector<ActiveRun> runs(count);
+    for (std::size_t i = 0; ActiveRun & one : runs) {
+      one.job = waiting_[i++];
+      one.run.seed = plan_.jobs[one.job].seed;
+      const GridCell& cell = plan_.cell_of(one.job);
+      one.evaluation.emplace(std::get<learners::Method>(cell.method().kind), cell.options, shape_,
+                             one.run.seed, one.context);
+    }
+    return runs;
+  }
+
+  // False if the stream grew too wide for these runs. Its whole width is then known.
+  bool feed(std::vector<ActiveRun>& runs) {
+    bool fitting = true;
+    std::size_t rows = 0;
+    while (const data::Examples* block = input_.blocks->next()) {
+      const std::size_t features = std::get<data::FeatureRows>(block->inputs).features;
+      if (features > shape_.features) {
+        shape_.features = features;
+        fitting = fitting && still_fit(runs);
+      }
+      if (fitting) each_running(runs, [&](ActiveRun& one) { one.evaluation->consume(*block); });
+      observer_.count_rows(rows += block->size());
+    }
+    return fitting;
+  }
+
+  // A pipe cannot start again with other options, so it goes on for as long as its memory lasts.
+  bool still_fit(const std::vector<ActiveRun>& runs) {
+    double bytes = 0;
+    for (const ActiveRun& one : runs) {
+      GridCell cell = plan_.cell_of(one.job);
+      const Options running = cell.options;
+      cell.settle(shape_, load_.preset);
+      const bool changed = cell.options != running;
+      if (changed) cell.cost = cell.method().spec().cost(running, shape_);
+      // Growing holds a model's old and new arrays at once.
+      bytes += 2 * cell.cost.bytes;
+      if (rereadable_ && (changed || bytes > memory_)) return false;
+      if (bytes > memory_) refuse_memory(plan_, cell, bytes, memory_);
+      if (changed && !std::exchange(warned_of_width_, true)) {
+        observer_.warning(fmt::format("{}: the stream has grown, and {} is slow; to be quicker, {}",
+                                      plan_.name_of(cell), cell.cost.cause, cell.cost.remedy));
+      }
+    }
+    return true;
+  }
+
+  void settle_cells() {
+    for (GridCell& cell : plan_.cells) {
+      if (cell.source != source_) continue;
+      const Options before = cell.options;
+      cell.settle(shape_, load_.preset);
+      if (cell.options != before) warn_of_cost(plan_, cell, observer_);
+      if (shape_.features > input_.blocks->shape().features) cell.cost.bytes *= 2;
+    }
+  }
+
+  void each_running(std::vector<ActiveRun>& runs,
+                    const std::function<void(ActiveRun&)>& step) const {
+#pragma omp parallel for schedule(dynamic, 1) num_threads(threads_)
+    for (ActiveRun& one : runs) {
+      if (one.run.status == report::Status::ok) attempt(one.run, [&] { step(one); });
+    }
+  }
+
+  Plan& plan_;
+  std::size_t source_;
+  Source& input_;
+  data::LoadOptions load_;
+  StreamShape shape_;  // With the most features seen so far.
+  bool rereadable_;
+  int threads_;
+  double memory_;
+  Observer& observer_;
+  std::deque<std::size_t> waiting_;
+  bool warned_of_width_ = false;
+};
+
+}  // namespace
+
+void run_in_one_pass(Plan& plan, std::size_t source, Results& results, int threads,
+                     Observer& observer) {
+  OnePass(plan, source, threads, observer).run(results);
+}
+
+}  // namespace beliefbench::study

@@ -1,0 +1,93 @@
+#include "study/results.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+#include "report/render/cells.hpp"
+
+namespace beliefbench::study {
+
+Results::Results(const Plan& plan, const Checkpoint* checkpoint, report::Environment environment,
+                 Observer& observer)
+    : plan_(plan),
+      checkpoint_(checkpoint),
+      environment_(std::move(environment)),
+      observer_(observer),
+      runs_(plan.jobs.size()) {
+  for (std::size_t job = 0; job < runs_.size(); ++job) {
+    std::optional<report::Run> saved;
+    if (checkpoint != nullptr) saved = checkpoint->load_run(plan.identity_of(job));
+    if (saved) {
+      runs_[job] = std::move(*saved);
+    } else {
+      pending_.push_back(job);
+    }
+  }
+  const std::size_t restored = runs_.size() - pending_.size();
+  if (restored > 0)
+    observer.note(fmt::format("checkpoint: {} of {} runs are done", restored, runs_.size()));
+  if (const std::size_t saved = checkpoint == nullptr ? 0 : checkpoint->saved_runs();
+      saved > restored && !plan.spec.shard) {
+    observer.note(
+        fmt::format("checkpoint: not using {} of other options, other data, another build or "
+                    "another instruction set",
+                    report::counted(saved - restored, "saved run")));
+  }
+  observer.start(pending_.size());
+}
+
+RunContext Results::context_for(std::size_t job) {
+  RunContext context = resumable_context(plan_, job, checkpoint_);
+  context.progress = [this, job](double fraction) { observer_.advance(job, fraction); };
+  return context;
+}
+
+void Results::record(std::size_t job, report::Run run) {
+  const GridCell& cell = plan_.cell_of(job);
+  // Divergence would happen again. A failure may not, so the next attempt repeats the run.
+  if (checkpoint_ != nullptr && run.status != report::Status::failed) {
+    report::Report single{plan_.spec.tool,
+                          environment_,
+                          {},
+                          {plan_.sources[cell.source].entry},
+                          {plan_.result_of(cell)}};
+    single.results[0].runs = {run};
+    checkpoint_->save_run(plan_.identity_of(job), single);
+  }
+  if (run.status != report::Status::ok) {
+    observer_.failure(fmt::format("{}, seed {}: {}: {}", plan_.name_of(cell), run.seed,
+                                  status_name(run.status), run.error));
+  }
+  runs_[job] = std::move(run);
+  observer_.finish(job);
+}
+
+report::Report Results::report() && {
+  report::Report report{plan_.spec.tool, environment_, plan_.spec.shard, {}, {}};
+  for (const Source& source : plan_.sources) report.datasets.push_back(source.entry);
+  for (const GridCell& cell : plan_.cells) report.results.push_back(plan_.result_of(cell));
+  for (std::size_t job = 0; job < runs_.size(); ++job)
+    report.results[plan_.jobs[job].cell].runs.push_back(std::move(runs_[job]));
+  return report;
+}
+
+RunContext resumable_context(const Plan& plan, std::size_t job, const Checkpoint* checkpoint) {
+  RunContext context;
+  if (checkpoint == nullptr || plan.cell_of(job).method().role != Method::Role::built_in)
+    return context;
+  const std::string identity = plan.identity_of(job);
+  context.saved_state = checkpoint->load_state(identity);
+  // A state can be large, so saving it may take at most a twentieth of the time.
+  using Clock = std::chrono::steady_clock;
+  context.offer_state = [checkpoint, identity,
+                         due = Clock::now()](const std::function<std::string()>& state) mutable {
+    const Clock::time_point start = Clock::now();
+    if (start < due) return;
+    checkpoint->save_state(identity, state());
+    due = start + 20 * (Clock::now() - start);
+  };
+  return context;
+}
+
+}  // namespace beliefbench::study

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "study/checkpoint.hpp"
+#include "study/plan.hpp"
+
+namespace beliefbench::study {
+
+// Collects the runs of a plan, saves them to the checkpoint and tells the observer. Thread-safe for
+// different jobs.
+class Results {
+ public:
+  // Starts with the runs that the checkpoint holds. `checkpoint` may be null. All must outlive it.
+  Results(const Plan& plan, const Checkpoint* checkpoint, report::Environment environment,
+          Observer& observer);
+
+  // The jobs that were still to run at the start.
+  [[nodiscard]] const std::vector<std::size_t>& pending() const { return pending_; }
+  [[nodiscard]] RunContext context_for(std::size_t job);
+  void record(std::size_t job, report::Run run);
+  // Once every job is recorded.
+  [[nodiscard]] report::Report report() &&;
+
+ private:
+  const Plan& plan_;
+  const Checkpoint* checkpoint_;
+  report::Environment environment_;
+  Observer& observer_;
+  std::vector<report::Run> runs_;
+  std::vector<std::size_t> pending_;
+};
+
+// Lets a run continue from the checkpoint and save to it. `checkpoint` may be null.
+RunContext resumable_context(const Plan& plan, std::size_t job, const Checkpoint* checkpoint);
+
+}  // namespace beliefbench::study

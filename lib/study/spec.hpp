@@ -1,0 +1,53 @@
+// What a study runs, and who hears of its progress.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "data/dataset.hpp"
+#include "report/model/report.hpp"
+#include "study/grid.hpp"
+
+namespace beliefbench::study {
+
+struct StudySpec {
+  std::string tool;
+  std::vector<std::string> data;  // Names of data sets, paths, or "-".
+  data::LoadOptions load = {};
+  data::StreamOptions stream = {};  // Its limit and shift count rounds.
+  Options stream_record = {};       // What the report says of those two.
+  std::vector<Setting> settings = {};
+  std::vector<std::string> given_options = {};  // Each gets a warning if it has no effect.
+  std::size_t seeds = 3;
+  std::uint64_t first_seed = 0;
+  std::optional<report::Shard> shard = {};
+
+  int threads = 0;        // 0 for all the cores that this process may use.
+  std::string simd = {};  // Empty for the best instruction set.
+  std::filesystem::path checkpoint = {};
+};
+
+// Called from several threads at once.
+class Observer {
+ public:
+  Observer() = default;
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
+  virtual ~Observer() = default;
+
+  virtual void note(const std::string& /*text*/) {}
+  // Something that changes what a result means, or that the user may want to stop the study for.
+  virtual void warning(const std::string& /*text*/) {}
+  // A run diverged or failed.
+  virtual void failure(const std::string& /*text*/) {}
+
+  virtual void start(std::size_t /*jobs*/) {}
+  virtual void advance(std::size_t /*job*/, double /*fraction_done*/) {}
+  virtual void finish(std::size_t /*job*/) {}
+  // In place of advance(), for a stream of unknown length.
+  virtual void count_rows(std::size_t /*rows*/) {}
+};
+
+}  // namespace beliefbench::study

@@ -1,0 +1,97 @@
+#include "study/study.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <thread>
+
+#include "kernels/targets.hpp"
+#include "report/analysis/verdict.hpp"
+#include "study/build.hpp"
+#include "study/cluster.hpp"
+#include "study/one_pass.hpp"
+#include "study/resources.hpp"
+#include "study/scheduler.hpp"
+
+namespace beliefbench::study {
+namespace {
+
+// Applies the instruction set, and returns the thread count.
+int set_up_processor(const StudySpec& spec, const Transport* mpi) {
+  if (!spec.simd.empty()) kernels::use_simd_target(spec.simd);
+  if (spec.threads > 0) return spec.threads;
+  if (mpi == nullptr) return usable_cores();
+  // Ranks that are not bound to cores all see the whole machine.
+  const auto cores = static_cast<int>(std::thread::hardware_concurrency());
+  return std::clamp(cores / mpi->ranks_on_this_machine(), 1, usable_cores());
+}
+
+std::unique_ptr<Checkpoint> open_checkpoint(const StudySpec& spec, Observer& observer) {
+  return spec.checkpoint.empty() ? nullptr
+                                 : std::make_unique<Checkpoint>(spec.checkpoint, observer);
+}
+
+void warn_of_idle_options(const Plan& plan, Observer& observer) {
+  for (const std::string& option : plan.spec.given_options) {
+    if (std::ranges::none_of(plan.cells,
+                             [&](const GridCell& cell) { return cell.options.has(option); }))
+      observer.warning(fmt::format("--{} has no effect with the other settings", option));
+  }
+}
+
+void warn_of_costs(const Plan& plan, Observer& observer) {
+  const GridCell* previous = nullptr;
+  for (const GridCell& cell : plan.cells) {
+    // The settings of a grid mostly cost the same.
+    if (previous == nullptr || previous->source != cell.source ||
+        &previous->method() != &cell.method() || previous->cost.cause != cell.cost.cause)
+      warn_of_cost(plan, cell, observer);
+    previous = &cell;
+  }
+}
+
+void describe(const report::Dataset& entry, Observer& observer) {
+  for (const std::string& note : entry.notes) observer.note(entry.name + ": " + note);
+  for (const std::string& warning : entry.warnings) observer.warning(entry.name + ": " + warning);
+}
+
+}  // namespace
+
+void assist_study(const StudySpec& spec, Observer& observer, Transport& mpi) {
+  const int threads = set_up_processor(spec, &mpi);
+  const std::unique_ptr<Checkpoint> checkpoint = open_checkpoint(spec, observer);
+  const Plan plan = make_plan(spec, true);
+  std::vector<std::size_t> jobs(plan.jobs.size());
+  std::iota(jobs.begin(), jobs.end(), 0);
+  follow_rank_zero(mpi, plan, checkpoint.get(),
+                   threads_that_fit(plan, jobs, threads, mpi.ranks_on_this_machine()));
+}
+
+report::Report run_study(const StudySpec& spec, Observer& observer, Transport* mpi) {
+  const int cores = set_up_processor(spec, mpi);
+  const std::unique_ptr<Checkpoint> checkpoint = open_checkpoint(spec, observer);
+  Plan plan = make_plan(spec, mpi != nullptr);
+  Results results(plan, checkpoint.get(), environment(cores), observer);
+  const int threads = threads_that_fit(plan, results.pending(), cores,
+                                       mpi == nullptr ? 1 : mpi->ranks_on_this_machine());
+  if (threads < cores)
+    observer.note(
+        fmt::format("memory: using {} of {} threads, so that the runs fit", threads, cores));
+  warn_of_idle_options(plan, observer);
+  warn_of_costs(plan, observer);
+  for (std::size_t i = 0; i < plan.sources.size(); ++i) {
+    if (plan.sources[i].blocks) run_in_one_pass(plan, i, results, threads, observer);
+    describe(plan.sources[i].entry, observer);
+  }
+  if (mpi != nullptr) {
+    lead_ranks(*mpi, plan, results, threads);
+  } else {
+    run_pending(plan, results, threads);
+  }
+  report::Report report = std::move(results).report();
+  for (const std::string& warning : report::baseline_warnings(report)) observer.warning(warning);
+  return report;
+}
+
+}  // namespace beliefbench::study

@@ -1,0 +1,1 @@
+beliefbench_test(evaluation SOURCES contract_test.cpp scores_test.cpp LINKS beliefbench_evaluation)

@@ -1,0 +1,1 @@
+beliefbench_test(learners SOURCES learners_test.cpp LINKS beliefbench_evaluation)

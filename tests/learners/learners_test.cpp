@@ -1,0 +1,230 @@
+// Every classifier on a run, and each rule against a plain loop.
+#include "core/error.hpp"
+#include "math/logistic.hpp"
+#include "support/catalogs.hpp"
+
+namespace beliefbench::learners {
+using namespace testing;
+namespace {
+
+std::unique_ptr<Classifier> learner_of(const Method& method, const Given& given,
+                                       const data::Stream& stream, std::uint64_t seed = 0) {
+  auto learner = method.make(settled(method.spec, known_to(method.spec, given), stream),
+                             stream.classes, Rng(seed));
+  learner->widen(6);
+  return learner;
+}
+
+Floats classified(Classifier& learner, Row x, std::size_t classes) {
+  Floats probabilities(classes);
+  learner.predict(x, probabilities);
+  return probabilities;
+}
+
+void teach(Classifier& learner, Row x, int label, std::size_t classes) {
+  Floats probabilities(classes);
+  learner.step({x, label}, probabilities);
+}
+
+// The binary rules as the papers write them, dense and in double precision. Index 6 is the bias.
+struct SlowLearner {
+  std::string name;
+  std::array<double, 7> mean{};
+  std::array<std::array<double, 7>, 7> covariance{};
+  std::array<double, 7> squares{};
+
+  double learn(Row sparse, int label) {
+    std::array<double, 7> x{0, 0, 0, 0, 0, 0, 1};
+    for (std::size_t k = 0; k < sparse.values.size(); ++k) x[sparse.indices[k]] = sparse.values[k];
+    const double score = std::inner_product(x.begin(), x.end(), mean.begin(), 0.0);
+    const double p = sigmoid(name.starts_with("arow") ? 2 * score : score);
+    if (name == "laplace") filter(x, label - p, p * (1 - p));
+    const double y = 2 * label - 1;
+    if (name.starts_with("arow") && y * score < 1) filter(x, y * (1 - y * score) / 10, 1.0 / 10);
+    for (std::size_t i = 0; i < 7; ++i) {
+      const double gradient = (p - label) * x[i];
+      squares[i] += gradient * gradient;
+      if (name == "sgd") mean[i] -= 0.05 * gradient;
+      if (name == "adagrad") mean[i] -= 0.05 * gradient / std::sqrt(squares[i] + 1e-10);
+    }
+    return p;
+  }
+
+  void filter(const std::array<double, 7>& x, double slope, double curvature) {
+    std::array<double, 7> u{};
+    for (std::size_t i = 0; i < 7; ++i)
+      u[i] = std::inner_product(x.begin(), x.end(), covariance[i].begin(), 0.0);
+    const double q = 1 + curvature * std::inner_product(x.begin(), x.end(), u.begin(), 0.0);
+    for (std::size_t i = 0; i < 7; ++i) {
+      mean[i] += slope * u[i] / q;
+      for (std::size_t j = 0; j < 7; ++j)
+        covariance[i][j] -= name != "arow-diag" || i == j ? curvature * u[i] * u[j] / q : 0;
+    }
+  }
+};
+
+}  // namespace
+
+TEST_CASE("every learner learns, repeats itself, and ignores the test rows") {
+  const int classes = GENERATE(2, 4);
+  data::Stream stream = blob_stream(1500, classes);
+  for (const auto& [method, given] : classifier_variants()) {
+    CAPTURE(method.spec.name, given, classes);
+    const RunResult result = run(method, given, stream);
+    CHECK(result.metrics.at("online_error") < 0.12);
+    CHECK(result.metrics.at("test_error") < 0.02);
+    if (result.curve.contains("mean_spread"))
+      CHECK(result.metrics.at("test_error_averaged") < 0.02);
+    CHECK(result.curve.at("round").back() == 1500);
+    CHECK(result.chosen.values.size() == 1);
+
+    data::Stream other = stream;
+    other.tests[0].examples = blobs(50, classes, Rng(8));
+    const RunResult again = run(method, given, other);
+    CHECK(again.curve == result.curve);
+    CHECK(again.chosen == result.chosen);
+  }
+}
+
+TEST_CASE("linear learners follow their rules") {
+  const std::string name = GENERATE("sgd", "adagrad", "arow", "arow-diag", "laplace");
+  CAPTURE(name);
+  const data::Stream stream = blob_stream(300, 2);
+  const Given given{{"learning-rate", "0.05"},
+                    {"regularization", "10"},
+                    {"prior-std", name == "sgd" ? "1e-30" : "1"}};
+  on_every_target([&] {
+    const auto learner = learner_of(named(linear_methods(), name), given, stream);
+    SlowLearner slow{name};
+    for (std::size_t i = 0; i < 7; ++i) slow.covariance[i][i] = 1;
+    double gap = 0;
+    Floats probabilities(2);
+    for (std::size_t r = 0; r < 300; ++r) {
+      const Row x = std::get<data::FeatureRows>(stream.online.inputs).row(r);
+      const int label = r % 9 == 0 ? 1 : stream.online.labels[r];
+      learner->step({x, label}, probabilities);
+      gap = std::max(gap, std::abs(probabilities[1] - slow.learn(x, label)));
+    }
+    CHECK(gap < 1e-5);
+  });
+}
+
+// A gradient step of rate r lowers an example's loss by r |g|^2, and another's by r g . g_other.
+// The latter is symmetric in the two examples only if the steps are true gradients, in every layer.
+TEST_CASE("the network steps along its loss's gradient") {
+  const std::string method = GENERATE("sgd", "bflo");
+  const std::string flow = GENERATE("diagonal", "spherical");
+  const std::string activation = GENERATE("relu", "sigmoid");
+  CAPTURE(method, flow, activation);
+  const data::Stream stream = blob_stream(2, 3);
+  const auto& rows = std::get<data::FeatureRows>(stream.online.inputs);
+  const Given given{{"hidden", "20x9"},       {"activation", activation},
+                    {"flow", flow},           {"learning-rate", "2e-4"},
+                    {"mean-std", "0.5"},      {"prior-std", method == "sgd" ? "0.5" : "1e-8"},
+                    {"non-expansive", "true"}};
+  const auto gain = [&](std::size_t taught, std::size_t asked) {
+    const auto learner = learner_of(named(network_methods(), method), given, stream);
+    const float before = classified(*learner, rows.row(asked), 3)[asked];
+    teach(*learner, rows.row(taught), static_cast<int>(taught), 3);
+    return std::log(static_cast<double>(classified(*learner, rows.row(asked), 3)[asked]) / before);
+  };
+  CHECK(gain(0, 0) > 1e-4);
+  CHECK_THAT(gain(0, 1), WithinRel(gain(1, 0), 0.02));
+}
+
+// Steps on dense rows are deferred. With an unused seventh feature, no row is dense.
+TEST_CASE("deferred steps give the predictions of immediate ones") {
+  const data::Stream stream = blob_stream(1, 3);
+  const Method method = named(network_methods(), "sgd");
+  const Given given{{"hidden", "20"}, {"learning-rate", "0.05"}, {"prior-std", "0.3"}};
+  const std::vector<std::uint32_t> indices{0, 1, 2, 3, 4, 5};
+  on_every_target([&] {
+    const auto deferring = learner_of(method, given, stream);
+    const auto immediate = learner_of(method, given, stream);
+    immediate->widen(7);
+    Rng rng(5);
+    double gap = 0;
+    for (int round = 1; round <= 200; ++round) {
+      const Floats values = normals(round % 37 == 0 ? 4 : 6, rng, 1);
+      const Row x{std::span(indices).first(values.size()), values};
+      for (Classifier* learner : {deferring.get(), immediate.get()})
+        teach(*learner, x, round % 3, 3);
+      gap = std::max(gap, largest_gap(classified(*deferring, x, 3), classified(*immediate, x, 3)));
+    }
+    CHECK(gap < 1e-5);
+  });
+}
+
+TEST_CASE("Langevin noise reaches weights that no example touches") {
+  const data::Stream stream = blob_stream(1, 2);
+  const Given given{
+      {"learning-rate", "0.01"}, {"temperature", "0.5"}, {"prior-std", "1e-30"}, {"bias", "false"}};
+  const std::vector<std::uint32_t> last{5};
+  double squares = 0;
+  for (std::uint64_t seed = 0; seed < 1000; ++seed) {
+    const auto learner = learner_of(named(linear_methods(), "langevin"), given, stream, seed);
+    for (int round = 0; round < 25; ++round) teach(*learner, {}, 0, 2);
+    const Floats p = classified(*learner, {last, Floats{1}}, 2);
+    squares += std::pow(std::log(p[1] / p[0]), 2);
+  }
+  CHECK_THAT(squares / 1000, WithinRel(25 * 2 * 0.01 * 0.5, 0.15));
+}
+
+// Features 6 and 7 first occur late, and a block is as wide as the rows up to its end.
+TEST_CASE("where the blocks of a stream end changes no result") {
+  constexpr std::ptrdiff_t rounds = data::prefix_rows + 600;
+  data::Stream stream = blob_stream(rounds, 2);
+  auto& all = std::get<data::FeatureRows>(stream.online.inputs);
+  all.indices[all.offsets[rounds - 400] - 1] = 6;
+  all.indices[all.offsets[rounds - 200] - 1] = 7;
+  const auto in_blocks = [&](const Method& method, const Given& given,
+                             const std::vector<std::ptrdiff_t>& ends) {
+    RunContext context;
+    evaluation::ClassifierRun parts(method, untuned(method, settled(method.spec, given, stream)),
+                                    {.classes = 2, .ordered = true}, 0, context);
+    std::ptrdiff_t first = 0;
+    for (const std::ptrdiff_t end : ends) {
+      data::FeatureRows rows = all;
+      rows.features = 6 + (end >= rounds - 400 ? 1 : 0) + (end >= rounds - 200 ? 1 : 0);
+      rows.offsets.assign(all.offsets.begin() + first, all.offsets.begin() + end + 1);
+      const auto labels = stream.online.labels.begin();
+      parts.consume({rows, {labels + first, labels + end}, {}, {}});
+      first = end;
+    }
+    return parts.finish({});
+  };
+  for (auto [method, given] : classifier_variants()) {
+    CAPTURE(method.spec.name, given);
+    given.emplace_back("label-noise", "0.1");
+    const RunResult whole = in_blocks(method, given, {rounds});
+    const RunResult parts = in_blocks(method, given, {data::prefix_rows, rounds - 300, rounds});
+    CHECK(parts.metrics == whole.metrics);
+    CHECK(parts.curve == whole.curve);
+  }
+}
+
+TEST_CASE("the last label errs exactly where the class changes") {
+  data::Stream stream = blob_stream(1000, 3);
+  for (std::size_t r = 0; r < 1000; ++r) stream.online.labels[r] = static_cast<int>(r / 10 % 3);
+  CHECK(run(last_label_method(), {}, stream).metrics.at("online_error") == 0.099);
+  for (std::size_t r = 0; r < 1000; ++r) stream.online.labels[r] = static_cast<int>((r + 1) % 3);
+  CHECK(run(last_label_method(), {}, stream).metrics.at("online_error") == 1);
+}
+
+TEST_CASE("label noise misleads the learner and not the score") {
+  const data::Stream stream = blob_stream(1000, 2);
+  const Method method = named(linear_methods(), "arow");
+  CHECK(run(method, {{"label-noise", "1"}}, stream).metrics.at("online_error") > 0.95);
+  data::LabelNoise noise(0.3, 3, 0);
+  std::array<double, 3> counts{};
+  for (int i = 0; i < 10'000; ++i) counts[static_cast<std::size_t>(noise.next(1))] += 1e-4;
+  CHECK(largest_gap(counts, std::array{0.15, 0.7, 0.15}) < 0.015);
+}
+
+TEST_CASE("a run that leaves the finite range is reported as diverged") {
+  const data::Stream stream = blob_stream(200, 3);
+  const Method method = named(network_methods(), GENERATE("sgd", "bflo"));
+  CHECK_THROWS_AS(run(method, {{"learning-rate", "1e30"}}, stream), Diverged);
+}
+
+}  // namespace beliefbench::learners

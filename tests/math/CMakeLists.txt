@@ -1,0 +1,1 @@
+beliefbench_test(math SOURCES flows_test.cpp LINKS beliefbench_math)

@@ -1,0 +1,74 @@
+// The catalogs' methods, made ready for a test.
+#pragma once
+
+#include "evaluation/bandit_run.hpp"
+#include "evaluation/classifier_run.hpp"
+#include "support/streams.hpp"
+
+namespace beliefbench::testing {
+
+// Every catalog entry, and the settings that take another path through one.
+inline std::vector<std::pair<learners::Method, Given>> classifier_variants() {
+  const std::vector<learners::Method> linear = learners::linear_methods();
+  const std::vector<learners::Method> network = learners::network_methods();
+  std::vector<std::pair<learners::Method, Given>> variants;
+  for (const learners::Method& method : linear) variants.push_back({method, {}});
+  for (const learners::Method& method : network) variants.push_back({method, {{"hidden", "20"}}});
+  for (const char* flow : {"spherical", "full"})
+    variants.push_back({named(linear, "bflo"), {{"flow", flow}}});
+  variants.push_back({named(linear, "laplace"), {{"covariance", "diagonal"}}});
+  variants.push_back({named(network, "bflo"), {{"flow", "spherical"}, {"hidden", "20x9"}}});
+  variants.push_back(
+      {named(network, "bflo"), {{"hidden", "20x9"}, {"updates", "2"}, {"non-expansive", "true"}}});
+  variants.push_back({named(network, "sgd"),
+                      {{"hidden", "20"}, {"activation", "sigmoid"}, {"loss", "per-output"}}});
+  return variants;
+}
+
+// With the first candidate for each option that would be tuned.
+inline Options untuned(const learners::Method& method, Options options) {
+  for (const learners::Tunable& tunable : method.tunables) {
+    if (options.is(tunable.option, "auto")) options.values[tunable.option] = tunable.candidates[0];
+  }
+  return options;
+}
+
+// For a test that gives one list of options to several methods: those that this method has. Each
+// must belong to some method.
+inline Given known_to(const MethodSpec& method, const Given& given) {
+  std::vector<OptionSpec> all;
+  const auto add = [&](const auto& catalog) {
+    for (const auto& one : catalog)
+      all.insert(all.end(), one.spec.options.begin(), one.spec.options.end());
+  };
+  add(learners::linear_methods());
+  add(learners::network_methods());
+  add(policies::methods());
+  Given known;
+  for (const auto& option : given) {
+    option_named(all, option.first);
+    if (std::ranges::count(method.options, option.first, &OptionSpec::name) > 0)
+      known.push_back(option);
+  }
+  return known;
+}
+
+inline RunResult run(const learners::Method& method, const Given& given,
+                     const data::Stream& stream) {
+  RunContext context;
+  return evaluation::run_classifier(method, settled(method.spec, given, stream), stream, 0,
+                                    context);
+}
+
+inline std::string saved(auto& object) {
+  Archive archive;
+  archive(object);
+  return archive.bytes();
+}
+
+inline void load(auto& object, const std::string& state) {
+  Archive archive(state);
+  archive(object);
+}
+
+}  // namespace beliefbench::testing
