@@ -1,5 +1,9 @@
 """Who is called best, on one data set and over many. tests/report calibrates the statistics."""
 
+import random
+from pathlib import Path
+
+import pytest
 from made_up import made_up_report, made_up_run, many_datasets
 from programs import FIXTURES, load, refusal, result, run, save, strict_json
 from showing import rows_of, shown
@@ -68,6 +72,20 @@ def test_without_groups_seeds_that_agree_name_no_winner():
     for entry in report["results"]:
         del entry["runs"][1:]
     assert "One seed cannot" in shown(save("r.json", report))
+
+
+@pytest.mark.parametrize("split", ["none", "shuffle"])
+def test_coin_flips_seldom_have_a_winner(split):
+    files = [f"coins-{index}.csv" for index in range(60)]
+    for name in files:
+        draw = random.Random(name)
+        rows = [f"{draw.random()},{draw.random()},{draw.choice('ht')}\n" for _ in range(1000)]
+        Path(name).write_text("x,y,label\n" + "".join(rows))
+    words = ["--data", ",".join(files), "--split", split, "--json", "r.json"]
+    run("beliefflow-lr", *words)
+    text = shown("r.json", "--view", "summary")
+    assert "only the noise of seeds" not in text
+    assert text.count("No clear winner") >= 56
 
 
 def test_wins_ratios_and_tests_over_many_data_sets():
