@@ -2,7 +2,7 @@
 # Writes the definition of beliefbench::data::embedded_files().
 set(entries "")
 foreach(file IN LISTS FILES)
-  get_filename_component(name "${file}" NAME)
+  file(RELATIVE_PATH name "${CMAKE_CURRENT_LIST_DIR}/../datasets" "${file}")
   file(SIZE "${file}" size)
   file(READ "${file}" bytes HEX)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")

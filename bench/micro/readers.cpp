@@ -24,6 +24,22 @@ std::string arff_of(const data::Stream& stream) {
   return text + "@data" + table.substr(table.find('\n'));
 }
 
+std::string jsonl_of(const data::Stream& stream) {
+  const auto& rows = std::get<data::FeatureRows>(stream.online.inputs);
+  std::string text;
+  std::vector<float> values;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Row row = rows.row(i);
+    values.assign(rows.features, 0);
+    for (std::size_t k = 0; k < row.values.size(); ++k) values[row.indices[k]] = row.values[k];
+    text += fmt::format(R"({{"label":{})", stream.online.labels[i]);
+    for (std::size_t k = 0; k < values.size(); ++k)
+      text += fmt::format(R"(,"f{}":{})", k, values[k]);
+    text += "}\n";
+  }
+  return text;
+}
+
 // In blocks, as a single pass reads.
 void add_text_case(const char* format, const char* dataset, data::Consumer consumer,
                    const std::function<std::string(const data::Stream&)>& write) {
@@ -73,6 +89,7 @@ void add_reader_cases() {
   add_text_case("vw", "covtype", Consumer::linear, as(ExportFormat::vw));
   add_text_case("csv", "covtype", Consumer::linear, as(ExportFormat::csv));
   add_text_case("arff", "covtype", Consumer::linear, arff_of);
+  add_text_case("jsonl", "covtype", Consumer::linear, jsonl_of);
   add_text_case("pairs", "quora-msr", Consumer::bandit, as(ExportFormat::csv));
   for (const char* name : {"covtype", "mnist", "quora-msr"}) add_dataset_cases(name);
 }

@@ -2,10 +2,11 @@ find_package(ZLIB REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
+find_package(tsl-robin-map REQUIRED)
 find_library(LIBCSV csv REQUIRED)
 
 # The manifests and the two small data sets, so that the executables work from any folder.
-file(GLOB dataset_files CONFIGURE_DEPENDS
+file(GLOB_RECURSE dataset_files CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/datasets/*.json ${PROJECT_SOURCE_DIR}/datasets/*.gz)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 add_custom_command(OUTPUT ${embedded}
@@ -48,11 +49,12 @@ data_room(formats SOURCES
   jsonl.cpp libsvm.cpp mapping.cpp npy.cpp npz.cpp numbers.cpp pgm.cpp records.cpp times.cpp
   vectors.cpp vw.cpp words.cpp
   LINKS ${LIBCSV} nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_link_libraries(beliefbench_data_formats PUBLIC tsl::robin_map)
 target_compile_options(beliefbench_data_formats PRIVATE -fopenmp-simd)
 data_room(features SOURCES
-  cells.cpp choose_label.cpp featurizer.cpp infer_schema.cpp labels.cpp profile.cpp reader.cpp
-  row_reader.cpp scaling_apply.cpp scaling_fit.cpp schema.cpp table_encoder.cpp table_notes.cpp
-  table_rows.cpp)
+  cells.cpp choose_label.cpp featurizer.cpp fit_column.cpp infer_schema.cpp labels.cpp profile.cpp
+  reader.cpp row_reader.cpp scaling_apply.cpp scaling_fit.cpp schema.cpp table_encoder.cpp
+  table_notes.cpp table_rows.cpp)
 data_room(streams SOURCES export.cpp order.cpp pair_dataset.cpp shift.cpp table_dataset.cpp)
 data_room(catalog SOURCES
   backgrounds.cpp catalog.cpp quora_msr.cpp recipes.cpp rewards.cpp store.cpp ${embedded}

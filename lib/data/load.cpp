@@ -13,19 +13,10 @@ namespace {
 
 // A publisher's file needs no guess about its label column.
 std::string published_label(const std::filesystem::path& path) {
-  for (const Manifest& manifest : catalog()) {
-    for (const auto& [name, part] : manifest.parts) {
-      for (const ManifestFile& file : part[0].files) {
-        if (manifest.plain_columns && !file.label.empty() &&
-            std::filesystem::path(file.path).filename() == path.filename() &&
-            std::filesystem::is_regular_file(path) &&
-            has_checksum(Input::open(path), file.checksum)) {
-          return file.label;
-        }
-      }
-    }
-  }
-  return {};
+  const ManifestFile* file = published_file(path.filename());
+  const bool same = file != nullptr && std::filesystem::is_regular_file(path) &&
+                    has_checksum(Input::open(path), file->checksum);
+  return same ? file->label : "";
 }
 
 }  // namespace

@@ -20,7 +20,8 @@ data::LoadOptions in_folder(const Folder& folder, Preset preset = Preset::none) 
 
 TEST_CASE("every manifest has credit, a licence and something to download") {
   const data::Store store("nowhere");
-  for (const data::Manifest& manifest : data::catalog()) {
+  for (const data::Manifest* found : data::catalog()) {
+    const data::Manifest& manifest = *found;
     CAPTURE(manifest.name);
     CHECK_FALSE(manifest.credit.empty());
     CHECK_FALSE(manifest.licence.empty());

@@ -193,8 +193,8 @@ def test_the_real_data_sets_verify_and_append_their_files(data_dir):
 
 
 def manifests_of(group):
-    found = {path.stem: json.loads(path.read_text()) for path in (ROOT / "datasets").glob("*.json")}
-    return {name: found[name] for name in sorted(found) if found[name].get("group") == group}
+    paths = sorted((ROOT / "datasets" / group).glob("*.json"), key=lambda path: path.stem)
+    return {path.stem: json.loads(path.read_text()) for path in paths}
 
 
 @pytest.mark.parametrize(("group", "size"), [("tables-dev", 16), ("tables-eval", 16), ("drift", 2)])
@@ -222,7 +222,7 @@ def as_downloaded(name, rows):
 
 @pytest.mark.parametrize("name", ["kr-vs-kp", "connect-4", "churn"])
 def test_both_editions_of_a_table_give_one_stream(data_dir, name):
-    editions = json.loads((ROOT / "datasets" / f"{name}.json").read_text())["parts"]["rows"]
+    editions = (manifests_of("tables-dev") | manifests_of("tables-eval"))[name]["parts"]["rows"]
     copy, download = (edition["files"][0] for edition in editions)
     text = gzip.decompress((data_dir / copy["path"]).read_bytes()).decode()
     rows = as_downloaded(name, [line.split(",") for line in text.splitlines()])

@@ -32,7 +32,7 @@ def check_installation(prefix, wrapper=()):
         assert mean(report, methods[0], metric) < mean(report, methods[-1], metric) / 2
     assert "quora-msr" in installed(prefix / "bin/beliefbench", "data", "list")
     assert installed(prefix / "bin/beliefbench", "--version").startswith("beliefbench 0.")
-    for original in [*ROOT.glob("datasets/*"), *ROOT.glob("bench/experiments/*/*")]:
+    for original in [*ROOT.glob("datasets/**/*.*"), *ROOT.glob("bench/experiments/*/*")]:
         name = original.relative_to(ROOT).as_posix().removeprefix("bench/")
         assert (prefix / "share/beliefbench" / name).is_file()
     assert (prefix / "share/bash-completion/completions/bll-bandit").is_file()

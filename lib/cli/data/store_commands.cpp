@@ -26,17 +26,11 @@ Flag names_argument() {
 
 Flag names_flag() { return {"data", "A,B", "the same as NAME", data::dataset_names(), false}; }
 
-Manifests every_manifest() {
-  Manifests manifests;
-  for (const Manifest& manifest : data::catalog()) manifests.push_back(&manifest);
-  return manifests;
-}
-
 Manifests named_manifests(const Arguments& arguments) {
   Manifests manifests;
   for (const char* flag : {"names", "data"}) {
     for (const std::string& name : arguments.list(flag)) {
-      if (name == "all") return every_manifest();
+      if (name == "all") return data::catalog();
       Manifests found = data::group_members(name);
       if (const Manifest* manifest = data::find_manifest(name)) found = {manifest};
       manifests.insert(manifests.end(), found.begin(), found.end());
@@ -73,7 +67,8 @@ int list(const Arguments& arguments) {
   }
   if (!named.empty()) return 0;
   report::Table table{"", {"name", "status", "group", "content"}, {}, {}, 4};
-  for (const Manifest& manifest : data::catalog()) {
+  for (const Manifest* entry : data::catalog()) {
+    const Manifest& manifest = *entry;
     const std::string caveat = manifest.non_commercial ? " (non-commercial)" : "";
     table.rows.push_back({{manifest.name},
                           {status(manifest, store)},
@@ -190,7 +185,7 @@ int verify(const Arguments& arguments) {
   const data::Store store(arguments.text("data-dir"));
   Manifests manifests = named_manifests(arguments);
   if (manifests.empty()) {
-    manifests = every_manifest();
+    manifests = data::catalog();
     std::erase_if(manifests,
                   [&](const Manifest* manifest) { return !is_usable(*manifest, store); });
   }

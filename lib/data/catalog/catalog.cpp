@@ -1,6 +1,7 @@
 #include "data/catalog/catalog.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
@@ -65,7 +66,7 @@ Manifest read_manifest(const std::filesystem::path& file) {
   manifest.format = json.value("format", "");
   manifest.label = json.value("label", "");
   manifest.positive = json.value("positive", "");
-  manifest.group = json.value("group", "");
+  manifest.group = file.parent_path().string();
   manifest.ordered = json.value("ordered", false);
   // The first release fixed its data sets' encoding, and reserved their names.
   manifest.plain_columns = json.value("since", "") == "0.1.0";
@@ -80,42 +81,78 @@ Manifest read_manifest(const std::filesystem::path& file) {
   return manifest;
 }
 
+struct ManifestName {
+  std::string group;
+  std::string name;
+  const EmbeddedFile* file;
+};
+
+const std::vector<ManifestName>& manifest_names() {
+  static const std::vector<ManifestName> names = [] {
+    std::vector<ManifestName> all;
+    for (const EmbeddedFile& file : embedded_files()) {
+      const std::filesystem::path path(file.name);
+      if (path.extension() == ".json") all.push_back({path.parent_path(), path.stem(), &file});
+    }
+    std::ranges::sort(all, {},
+                      [](const ManifestName& entry) { return std::tie(entry.group, entry.name); });
+    return all;
+  }();
+  return names;
+}
+
+const Manifest* parsed(const ManifestName& entry) {
+  static std::mutex mutex;
+  static std::map<std::string, Manifest> known;
+  const std::scoped_lock lock(mutex);
+  if (!known.contains(entry.name)) known.emplace(entry.name, read_manifest(entry.file->name));
+  return &known.at(entry.name);
+}
+
 }  // namespace
 
 double Manifest::setting(std::string_view key) const { return settings.at(std::string(key)); }
 
-const std::vector<Manifest>& catalog() {
-  static const std::vector<Manifest> manifests = [] {
-    std::vector<Manifest> all;
-    for (const EmbeddedFile& file : embedded_files()) {
-      if (file.name.ends_with(".json")) all.push_back(read_manifest(file.name));
-    }
-    std::ranges::sort(all, {}, &Manifest::name);
-    return all;
-  }();
-  return manifests;
+std::vector<const Manifest*> catalog() {
+  std::vector<const Manifest*> all;
+  for (const ManifestName& entry : manifest_names()) all.push_back(parsed(entry));
+  return all;
 }
 
 const Manifest* find_manifest(std::string_view name) {
-  const auto found = std::ranges::find(catalog(), name, &Manifest::name);
-  return found != catalog().end() ? &*found : nullptr;
+  for (const ManifestName& entry : manifest_names()) {
+    if (name == entry.name || (!entry.group.empty() && name == entry.group + "/" + entry.name))
+      return parsed(entry);
+  }
+  return nullptr;
 }
 
 const Manifest* manifest_for(const std::string& source) {
-  const auto found = std::ranges::find_if(catalog(), [&](const Manifest& manifest) {
-    return source == manifest.name ||
-           (!manifest.group.empty() && source == manifest.group + "/" + manifest.name);
-  });
-  return found == catalog().end() || (found->yields_to_file && is_users_file(source)) ? nullptr
-                                                                                      : &*found;
+  const Manifest* manifest = find_manifest(source);
+  return manifest != nullptr && manifest->yields_to_file && is_users_file(source) ? nullptr
+                                                                                  : manifest;
 }
 
 std::vector<const Manifest*> group_members(std::string_view group) {
   std::vector<const Manifest*> members;
-  for (const Manifest& manifest : catalog()) {
-    if (!group.empty() && manifest.group == group) members.push_back(&manifest);
+  for (const ManifestName& entry : manifest_names()) {
+    if (!group.empty() && entry.group == group) members.push_back(parsed(entry));
   }
   return members;
+}
+
+const ManifestFile* published_file(const std::string& file_name) {
+  for (const ManifestName& entry : manifest_names()) {
+    if (!entry.group.empty() || entry.file->bytes.find(file_name) == std::string_view::npos)
+      continue;
+    for (const auto& [name, part] : parsed(entry)->parts) {
+      for (const ManifestFile& file : part[0].files) {
+        if (!file.label.empty() && std::filesystem::path(file.path).filename() == file_name)
+          return &file;
+      }
+    }
+  }
+  return nullptr;
 }
 
 std::vector<std::string> expand_groups(const std::vector<std::string>& sources) {
@@ -133,9 +170,9 @@ std::vector<std::string> expand_groups(const std::vector<std::string>& sources) 
 
 std::vector<std::string> dataset_names() {
   std::vector<std::string> names;
-  for (const Manifest& manifest : catalog()) names.push_back(manifest.name);
-  for (const Manifest& manifest : catalog()) {
-    if (!manifest.group.empty()) add_once(names, manifest.group);
+  for (const ManifestName& entry : manifest_names()) {
+    if (!entry.group.empty()) add_once(names, entry.group);
+    names.push_back(entry.name);
   }
   return names;
 }

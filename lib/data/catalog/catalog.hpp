@@ -45,7 +45,7 @@ struct Manifest {
   std::string format;
   std::string label;
   std::string positive;         // The class to tell from the rest.
-  std::string group;            // A name for this and like data sets together.
+  std::string group;            // Its folder within datasets/, if it has one.
   bool ordered = false;         // Whether its rows are played in their own order by default.
   bool plain_columns = false;   // See LoadOptions.
   bool yields_to_file = false;  // Whether a user's file of this name is read in its place.
@@ -59,12 +59,15 @@ struct Manifest {
   }
 };
 
-// In alphabetical order.
-const std::vector<Manifest>& catalog();
+// By group, then in alphabetical order. The other functions parse only the manifests that they
+// return, which keeps start-up short.
+std::vector<const Manifest*> catalog();
 const Manifest* find_manifest(std::string_view name);
 // What a --data value names, or null if it is a path.
 const Manifest* manifest_for(const std::string& source);
 std::vector<const Manifest*> group_members(std::string_view group);
+// The file of this name among the papers' data sets, if there is one that states its label.
+const ManifestFile* published_file(const std::string& file_name);
 // With the names of the groups.
 std::vector<std::string> dataset_names();
 

@@ -1,21 +1,11 @@
 // From a table's sample to its schema: the kinds, the label, and then each kind's details.
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cmath>
 
-#include "data/features/cells.hpp"
 #include "data/features/profile.hpp"
-#include "data/formats/categories.hpp"
-#include "data/formats/numbers.hpp"
 
 namespace beliefbench::data {
 namespace {
-
-constexpr std::size_t unpooled_values = 100;
-constexpr std::size_t most_late_values = 1000;  // In a column whose sample needed no pooling.
-constexpr std::size_t fewest_buckets = 256;
-constexpr std::size_t most_buckets = 16'384;
 
 class SchemaInference {
  public:
@@ -57,12 +47,6 @@ class SchemaInference {
   [[nodiscard]] std::vector<std::size_t> inputs() const {
     return columns_where(
         [](const Column& column) { return column.makes_features() || column.kind == Kind::id; });
-  }
-
-  // An ambiguity that later rows might resolve.
-  [[noreturn]] void ask(const std::string& question) const {
-    if (head_.whole) throw InputError(question);
-    throw SampleTooSmall(question);
   }
 
   void guess_kinds() {
@@ -199,7 +183,7 @@ class SchemaInference {
     }
     for (std::size_t i = 0; i < own.size() && all.points + all.commas == 0; ++i) {
       if (const SampleRecord* row = own[i].ambiguous) {
-        ask(
+        records_.ask(
             fmt::format("{}, column {}: {} could have a decimal comma or a thousands separator; "
                         "choose with --decimal comma or --decimal point",
                         records_.place(row->line), i + 1, excerpt(row->cells[i])));
@@ -218,110 +202,11 @@ class SchemaInference {
   }
 
   void settle(std::size_t i, Column& column) const {
-    if (column.kind == Kind::number && !options_.plain_columns) settle_number(i, column);
-    if (column.kind == Kind::category && !given_[i] && !column.declared) settle_category(i, column);
-    if (column.kind == Kind::text) settle_text(i, column);
-    if (column.kind == Kind::time) settle_time(i, column);
-  }
-
-  void settle_number(std::size_t i, Column& column) const {
-    const Profile& profile = profiles_[i];
-    const auto [unit, with_unit] = profile.main_unit();
-    // One cell with a unit among plain numbers is a stray word.
-    const std::size_t least = profile.numbers.empty() ? 1 : 3;
-    if (with_unit >= least && (profile.numbers.empty() || unit.size() > 1 || given_[i]))
-      column.unit = unit;
-    column.duration = profile.durations >= least;
-    column.flags_missing = profile.present() > 0 && 2 * profile.present() < profile.rows;
-    if (profile.words.empty() && offset_of(profile.numbers) == 0) return;
-    std::vector<double> values;
-    for (const SampleRecord& row : head_.sample) {
-      if (const auto value = read_number(column, row.cells[i])) values.push_back(*value);
-    }
-    std::ranges::sort(values);
-    column.offset = offset_of(values);
-  }
-
-  // The most frequent 100 values stay if they occur three times, and so does any other that is not
-  // rare.
-  void settle_category(std::size_t i, Column& column) const {
-    column.most_values = most_late_values;
-    if (profiles_[i].distinct <= unpooled_values) return;
-    Categories values;
-    std::vector<std::pair<std::size_t, std::uint32_t>> counts;
-    for (const SampleRecord& row : head_.sample) {
-      const std::uint32_t value = values.number(is_missing(row.cells[i]) ? "?" : row.cells[i]);
-      if (value == counts.size()) counts.emplace_back(0, value);
-      ++counts[value].first;
-    }
-    std::ranges::stable_sort(counts, std::greater(), &std::pair<std::size_t, std::uint32_t>::first);
-    const std::size_t not_rare = std::max<std::size_t>(10, head_.sample.size() / 500);
-    Names& frequent = column.frequent.emplace();
-    for (const auto& [count, value] : counts) {
-      if (count >= (frequent.size() < unpooled_values ? 3 : not_rare))
-        frequent.push_back(values.names()[value]);
-    }
-  }
-
-  // About one bucket for each word or pair that recurs: the others teach nothing.
-  void settle_text(std::size_t i, Column& column) const {
-    std::unordered_map<std::uint64_t, std::size_t> counts;
-    std::vector<std::uint64_t> hashes;
-    std::size_t recurring = 0;
-    for (const SampleRecord& row : head_.sample) {
-      hash_words(row.cells[i], hashes);
-      for (const std::uint64_t hash : hashes) recurring += ++counts[hash] == 2 ? 1 : 0;
-    }
-    column.buckets = static_cast<std::uint32_t>(
-        std::clamp(std::bit_ceil(recurring), fewest_buckets, most_buckets));
-  }
-
-  void settle_time(std::size_t i, Column& column) const {
-    column.date_order =
-        options_.date_order != DateOrder::unknown ? options_.date_order : find_date_order(i);
-    std::vector<double> seconds;
-    for (const SampleRecord& row : head_.sample) {
-      const std::optional<Moment> moment = read_time(column, row.cells[i]);
-      if (!moment) continue;
-      column.has_date = column.has_date || moment->has_date;
-      // Databases write a plain date with the time 00:00:00.
-      column.has_clock = column.has_clock ||
-                         (moment->has_clock &&
-                          (!moment->has_date || std::fmod(moment->local, seconds_per_day) != 0));
-      seconds.push_back(moment->utc());
-    }
-    if (seconds.empty()) {
-      refuse("{}: {} holds no times, but {}; write them as 2024-01-31 14:30", records_.file(),
-             schema_.title(i), excerpt(column.example));
-    }
-    std::ranges::sort(seconds);
-    column.offset = seconds[seconds.size() / 2];
-  }
-
-  [[nodiscard]] DateOrder find_date_order(std::size_t i) const {
-    std::size_t only_day_first = 0;
-    std::size_t only_month_first = 0;
-    const SampleRecord* ambiguous = nullptr;
-    for (const SampleRecord& row : head_.sample) {
-      const auto day_first = parse_time(row.cells[i], DateOrder::day_first);
-      const auto month_first = parse_time(row.cells[i], DateOrder::month_first);
-      if (day_first.has_value() != month_first.has_value())
-        ++(day_first ? only_day_first : only_month_first);
-      if (ambiguous == nullptr && day_first && month_first &&
-          day_first->local != month_first->local)
-        ambiguous = &row;
-    }
-    // Those who write dates with dots put the day first.
-    if (only_day_first + only_month_first == 0 && ambiguous != nullptr &&
-        ambiguous->cells[i].find('.') > 2) {
-      ask(
-          fmt::format("{}, {}: {} could have the day or the month first; choose with --date-order "
-                      "day-first or --date-order month-first, "
-                      "or use --categorical {} or --ignore {}",
-                      records_.place(ambiguous->line), schema_.title(i),
-                      excerpt(ambiguous->cells[i]), i + 1, i + 1));
-    }
-    return only_month_first > only_day_first ? DateOrder::month_first : DateOrder::day_first;
+    if (options_.plain_columns || !column.makes_features()) return;
+    if (column.kind == Kind::category && (given_[i] || column.declared))
+      return;  // It is never pooled.
+    fit_column({records_, i, profiles_[i], schema_.title(i), given_[i]}, options_.date_order,
+               column);
   }
 
   void warn_of_guesses() const {

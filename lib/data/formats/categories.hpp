@@ -1,11 +1,12 @@
 #pragma once
 
+#include <tsl/robin_map.h>
+
 #include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 namespace beliefbench {
@@ -21,8 +22,11 @@ struct TextHash {
   }
 };
 
+// Flat, with the hashes stored: in a large vocabulary a look-up then misses the cache once, where
+// std::unordered_map does three times.
 template <class Value>
-using TextMap = std::unordered_map<std::string, Value, TextHash, std::equal_to<>>;
+using TextMap = tsl::robin_map<std::string, Value, TextHash, std::equal_to<>,
+                               std::allocator<std::pair<std::string, Value>>, true>;
 
 // Whether a cell says that its value is unknown: empty, ?, NA, null, NaN and the like.
 bool is_missing(std::string_view cell);

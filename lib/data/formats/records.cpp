@@ -16,6 +16,11 @@ void Records::fail(std::string_view culprit, const std::string& problem) const {
   fail(excerpt(culprit) + " " + problem);
 }
 
+void Records::ask(const std::string& question) const {
+  if (head_.whole) throw InputError(question);
+  throw SampleTooSmall(question);
+}
+
 void Records::note(const std::string& text) const {
   notes_.add(origin_->short_name() + ": " + text);
 }

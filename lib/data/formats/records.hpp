@@ -64,6 +64,8 @@ class Records {
   // Throws InputError about the latest record.
   [[noreturn]] void fail(const std::string& problem) const;
   [[noreturn]] void fail(std::string_view culprit, const std::string& problem) const;
+  // Refuses over an ambiguity in the sample, with SampleTooSmall if later rows might resolve it.
+  [[noreturn]] void ask(const std::string& question) const;
   // About this file.
   void note(const std::string& text) const;
   void warn(const std::string& text) const;
