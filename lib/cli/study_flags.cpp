@@ -85,7 +85,7 @@ study::StudySpec study_spec(study::Tool tool, Arguments arguments) {
     if (arguments.typed.erase(flag.name) > 0) spec.given_options.push_back(flag.name);
     arguments.fallback.erase(flag.name);
   }
-  if (arguments.has("data")) spec.data = arguments.list("data");
+  if (arguments.has("data")) spec.data = data::expand_groups(arguments.list("data"));
   spec.load = load_options(arguments);
   spec.stream = stream_options(arguments, tool.consumer);
   spec.stream_record = stream_record(arguments);

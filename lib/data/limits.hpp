@@ -1,9 +1,9 @@
 // Past any of these, input is refused. docs/files.md lists them.
 #pragma once
 
-#include <unistd.h>
-
 #include <cstddef>
+
+#include "core/machine.hpp"
 
 namespace beliefbench::data::limits {
 
@@ -20,9 +20,8 @@ inline constexpr std::size_t sentence_words = 50;
 // What one data set's rows may take. Growing their arrays and making a stream each need as much
 // again.
 inline std::size_t bytes_in_memory() {
-  static const auto memory =
-      static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  return memory / 4;
+  static const auto bytes = static_cast<std::size_t>(memory_limit() / 4);
+  return bytes;
 }
 
 }  // namespace beliefbench::data::limits

@@ -13,7 +13,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from programs import BIN, ROOT, RUNNERS, mean, refusal, report_of, run
+from programs import BIN, ROOT, RUNNERS, mean, refusal, report_of, result, run
 
 PAIRS = "".join(f"{i % 2}\tis it {i} ?\tit is {i - i % 2 * i} .\t{i + 100}\n" for i in range(60))
 
@@ -54,8 +54,8 @@ def test_an_exported_stream_is_the_one_a_run_sees(form):
     direct = report_of("beliefflow-lr", *options)
     replay = ["--data", "online", "--test", "test", "--split", "none", "--scale", "none"]
     replayed = report_of("beliefflow-lr", *options, *replay)
-    for ours, again in zip(direct["results"], replayed["results"], strict=True):
-        assert ours["metrics"] == again["metrics"]
+    for ours in direct["results"]:
+        assert ours["metrics"] == result(replayed, ours["method"])["metrics"]
 
 
 def test_export_never_overwrites_its_input():
@@ -76,7 +76,7 @@ def test_a_million_sparse_features():
     assert report["datasets"][0]["features"] == 1_000_000
     for method in ("sgd", "arow-diag", "bflo"):
         assert mean(report, method, "test_error") < 0.01
-    assert "arow-diag" in refusal("beliefflow-lr", *options, "arow")
+    assert "diag" in refusal("beliefflow-lr", *options, "arow")
 
 
 def peak_memory_of_a_pipe(program, text, copies, *options):
@@ -242,3 +242,30 @@ def test_a_users_file_wins_over_a_later_name_only():
     assert class_counts("churn") == class_counts("drift") == [1, 1]
     assert len(class_counts("digits")) == 10
     assert "tables/dev/bank-marketing" in refusal("beliefbench", "data", "describe", "tables-dev")
+
+
+def everyday_export(rows):
+    draw = random.Random(0)
+    lines = ["order,created,comment,amount,returned"]
+    for row in range(rows):
+        words = [f"w{int(500 * draw.random() ** 3)}" for _ in range(8)] + ["refund"] * (row % 2)
+        when = f"2024-{1 + row % 12:02}-{1 + row % 28:02} {row % 23:02}:00"
+        lines.append(f"A{row},{when},{' '.join(words)},{draw.random():.2f},{row % 2}")
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize("program", RUNNERS)
+def test_an_everyday_export_runs_and_its_warning_survives_quiet(program):
+    Path("orders.csv").write_text(everyday_export(400))
+    options = ["--data", "orders.csv", "--order-by", "created", "--seeds", 1, "--quiet"]
+    done = run(program, *options, "--json", "report.json")
+    assert "warning: orders.csv: left out as an id of the rows: column 1 ('order')" in done.stderr
+    assert "returned" in done.stdout
+    assert "held out" not in done.stderr
+
+
+def test_a_runner_takes_a_group(data_dir):
+    options = ["--data", "drift", "--data-dir", data_dir, "--method", "sgd", "--seeds", 1]
+    report = report_of("beliefflow-lr", *options)
+    assert [entry["name"] for entry in report["datasets"]] == ["electricity", "weather"]
+    assert mean(report, "last-label", "online_error", "electricity") == pytest.approx(0.147, 0.01)

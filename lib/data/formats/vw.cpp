@@ -85,20 +85,21 @@ class VwRows : public RowSource {
       space = take_until(value, ':');
       if (space.size() < word.size()) scale = number_in(word, value);
     }
+    key_.assign(space).append("|");
     std::size_t nameless = 0;
     for (auto word = take_word(text); !word.empty(); word = take_word(text)) {
       std::string_view value = word;
       const std::string_view name = take_until(value, ':');
-      key_.assign(space).append("|").append(name);
+      key_.resize(space.size() + 1);
+      key_.append(name);
       // No name holds a blank or a colon, so these two kinds of key meet no other.
       if (name.empty()) key_.append(" ").append(fmt::format_int(nameless++).c_str());
       double number = 1;
-      if (const std::optional<float> plain = parse_float(value)) {
-        number = *plain;
-      } else if (is_category(value)) {
-        key_.append(":").append(value);
-      } else if (name.size() < word.size()) {
-        number = number_in(word, value);
+      if (name.size() < word.size()) {
+        const std::optional<float> plain = parse_float(value);
+        if (!plain && !is_category(value)) lines_.fail(word, float_problem(value));
+        if (!plain) key_.append(":").append(value);
+        number = plain.value_or(1);
       }
       if (!fits_float(number * scale))
         lines_.fail(word, "is beyond the range of a float once scaled");
