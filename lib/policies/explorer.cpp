@@ -1,6 +1,10 @@
 #include "policies/explorer.hpp"
 
+#include <array>
+#include <limits>
+
 #include "core/error.hpp"
+#include "kernels/vector_ops.hpp"
 #include "math/logistic.hpp"
 
 namespace beliefbench::policies {
@@ -43,7 +47,8 @@ Explorer::Explorer(const Options& options, const Rng& rng, Ties ties)
 void Explorer::add_joint_draw(const Forecast& forecast) {
   const std::size_t n = scores_.size();
   std::vector<double> column(n);
-  std::vector<double> factor(n * n);
+  std::vector<double>& factor = factor_;
+  factor.assign(n * n, 0);
   for (std::size_t j = 0; j < n; ++j) {
     forecast.covariances(j, column);
     for (std::size_t i = j; i < n; ++i) {
@@ -88,26 +93,26 @@ std::size_t Explorer::highest_score(std::size_t round) const {
 // SquareCB (Foster and Rakhlin 2020). With K actions and gamma = scale sqrt(round), an action whose
 // expected reward is `gap` below the best one's has probability 1 / (K + gamma gap). The best one
 // takes the rest.
+double Explorer::inverse_gap(const Forecast& forecast, std::size_t round, std::size_t best,
+                             std::size_t action) const {
+  const double gamma = amount_ * std::sqrt(static_cast<double>(round + 1));
+  const double gap = forecast.reward_at(scores_[best]) - forecast.reward_at(scores_[action]);
+  return 1 / (static_cast<double>(scores_.size()) + gamma * gap);
+}
+
 std::size_t Explorer::draw_by_inverse_gaps(const Forecast& forecast, std::size_t round) const {
   const std::size_t best = highest_score(round);
-  const double gamma = amount_ * std::sqrt(static_cast<double>(round + 1));
-  const double most = forecast.reward_at(scores_[best]);
   double draw = rng_.fork(round).uniform();
   for (std::size_t action = 0; action < scores_.size(); ++action) {
     if (action == best) continue;
-    const double gap = most - forecast.reward_at(scores_[action]);
-    draw -= 1 / (static_cast<double>(scores_.size()) + gamma * gap);
+    draw -= inverse_gap(forecast, round, best, action);
     if (draw < 0) return action;
   }
   return best;
 }
 
-int Explorer::choose(const Forecast& forecast, std::size_t round) {
+void Explorer::score(const Forecast& forecast, std::size_t round) {
   scores_.resize(forecast.actions());
-  if (rule_ == Rule::epsilon) {
-    Rng rng = rng_.fork(round);
-    if (rng.uniform() < amount_) return static_cast<int>(rng.below(scores_.size()));
-  }
   if (rule_ == Rule::thompson) {
     draws_.resize(scores_.size());
     rng_.fork(round).fill_normal(draws_);
@@ -119,8 +124,80 @@ int Explorer::choose(const Forecast& forecast, std::size_t round) {
   if (!std::ranges::all_of(scores_, [](double score) { return std::isfinite(score); }))
     throw Diverged(fmt::format("a score is not finite in round {}", round + 1));
   if (joint) add_joint_draw(forecast);
+}
+
+int Explorer::choose(const Forecast& forecast, std::size_t round) {
+  if (rule_ == Rule::epsilon) {
+    Rng rng = rng_.fork(round);
+    if (rng.uniform() < amount_) return static_cast<int>(rng.below(forecast.actions()));
+  }
+  score(forecast, round);
   return static_cast<int>(rule_ == Rule::squarecb ? draw_by_inverse_gaps(forecast, round)
                                                   : highest_score(round));
+}
+
+// Adds to `wins` how often each action leads in the draws after the one that score() made.
+void Explorer::count_further_draws(const Forecast& forecast, std::size_t round,
+                                   std::span<double> wins) {
+  constexpr std::size_t count = thompson_draws;
+  const std::size_t n = wins.size();
+  draws_.resize(n * count);
+  rng_.fork("probabilities").fork(round).fill_normal(draws_);
+  // Single precision is enough for scores less the first action's mean.
+  std::array<float, count> highest{};
+  std::array<std::uint32_t, count> leaders{};
+  std::array<float, count> scores{};
+  highest.fill(-std::numeric_limits<float>::infinity());
+  const double origin = forecast.mean(0);
+  for (std::size_t action = 0; action < n; ++action) {
+    scores.fill(static_cast<float>(forecast.mean(action) - origin));
+    const auto add = [&](double weight, std::size_t row) {
+      kernels::add_scaled(static_cast<float>(weight), std::span(draws_).subspan(row * count, count),
+                          scores);
+    };
+    if (forecast.correlated()) {
+      for (std::size_t j = 0; j <= action; ++j) add(factor_[action * n + j], j);
+    } else {
+      add(std::sqrt(forecast.variance(action)), action);
+    }
+    for (std::size_t k = 0; k < count; ++k) {
+      leaders[k] = scores[k] > highest[k] ? static_cast<std::uint32_t>(action) : leaders[k];
+      highest[k] = std::max(highest[k], scores[k]);
+    }
+  }
+  for (std::size_t k = 1; k < count; ++k) wins[leaders[k]] += 1;
+}
+
+int Explorer::choose(const Forecast& forecast, std::size_t round, std::span<double> probabilities) {
+  const int choice = choose(forecast, round);
+  std::ranges::fill(probabilities, 0);
+  if (rule_ == Rule::thompson) {
+    probabilities[static_cast<std::size_t>(choice)] = 1;
+    count_further_draws(forecast, round, probabilities);
+    for (double& share : probabilities) share /= thompson_draws;
+    return choice;
+  }
+  if (rule_ == Rule::epsilon) score(forecast, round);  // A random choice did without the scores.
+  const auto best = static_cast<std::size_t>(index_of_max(scores_));
+  const auto leads = [&](std::size_t action) {
+    return ties_ == Ties::first ? action == best : scores_[action] == scores_[best];
+  };
+  // The leaders share what the other actions leave.
+  double rest = 1;
+  double leaders = 0;
+  for (std::size_t action = 0; action < scores_.size(); ++action) {
+    if (leads(action)) {
+      leaders += 1;
+    } else if (rule_ == Rule::epsilon) {
+      rest -= probabilities[action] = amount_ / static_cast<double>(scores_.size());
+    } else if (rule_ == Rule::squarecb) {
+      rest -= probabilities[action] = inverse_gap(forecast, round, best, action);
+    }
+  }
+  for (std::size_t action = 0; action < scores_.size(); ++action) {
+    if (leads(action)) probabilities[action] = rest / leaders;
+  }
+  return choice;
 }
 
 }  // namespace beliefbench::policies

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <span>
+#include <string>
 
 #include "core/archive.hpp"
 #include "data/examples.hpp"
@@ -14,7 +17,7 @@ inline constexpr int pool_size = 3;
 struct Task {
   data::Inputs layout;  // Without rows: the number of features, or the vocabulary.
   bool pool = false;
-  int actions = 0;
+  int actions = 0;            // On a log, a pool may have fewer in some rounds.
   bool real_rewards = false;  // Otherwise 0 or 1.
 
   [[nodiscard]] std::size_t rows_per_round() const {
@@ -37,6 +40,7 @@ struct Context {
 struct Feedback {
   int action = 0;
   float reward = 0;
+  double probability = 0;  // With which the action was taken; 0 if it came from choose().
 };
 
 // A contextual bandit policy. No call refers to an earlier one, so feedback may arrive late, or be
@@ -54,9 +58,31 @@ class Policy {
   virtual void look_ahead(const data::Inputs* /*inputs*/) {}
   virtual int choose(const Context& context) = 0;
   virtual void learn(const Context& context, const Feedback& feedback) = 0;
-  // The best action for one row, without exploring. In the pool task: 1 if it expects a reward.
+  // The best action, without exploring. For a single row of a pool: 1 if it expects a reward.
   virtual int best(const Context& context) = 0;
 
+  // Below, `out` has a place for each action of the context.
+  // How likely choose() would now take each action. It changes no later choice. The default suits
+  // a policy that does not explore.
+  virtual void probabilities(const Context& context, std::span<double> out) {
+    best_probabilities(context, out);
+  }
+  // probabilities() and then choose(), often for the price of one. The chosen action's probability
+  // is never 0.
+  virtual int choose_with_probabilities(const Context& context, std::span<double> out) {
+    probabilities(context, out);
+    return choose(context);
+  }
+  // Counts a round in which the caller drew the action from probabilities().
+  virtual void count_round() {}
+  // How likely best() would take each action.
+  virtual void best_probabilities(const Context& context, std::span<double> out) {
+    std::ranges::fill(out, 0);
+    out[out.size() == 1 ? 0 : static_cast<std::size_t>(best(context))] = 1;
+  }
+
+  // What the reader of its results should know, if anything.
+  [[nodiscard]] virtual std::string warning() const { return {}; }
   // Saves all state, or loads it into a new policy of the same task and options.
   virtual void transfer(Archive& archive) = 0;
 };

@@ -14,6 +14,13 @@ class ModelPolicy final : public Policy {
   int choose(const Context& context) override {
     return explorer_.choose(model_->forecast(context), rounds_++);
   }
+  void probabilities(const Context& context, std::span<double> out) override {
+    explorer_.choose(model_->forecast(context), rounds_, out);
+  }
+  int choose_with_probabilities(const Context& context, std::span<double> out) override {
+    return explorer_.choose(model_->forecast(context), rounds_++, out);
+  }
+  void count_round() override { ++rounds_; }
   void learn(const Context& context, const Feedback& feedback) override {
     model_->learn(context, feedback);
   }

@@ -6,19 +6,23 @@ namespace {
 
 class Uniform final : public Policy {
  public:
-  Uniform(const Task& task, const Rng& rng)
-      : actions_(task.actions), classes_(task.pool ? 2 : task.actions), rng_(rng) {}
+  Uniform(const Task& task, const Rng& rng) : pool_(task.pool), arms_(task.arms()), rng_(rng) {}
 
-  int choose(const Context& /*context*/) override { return draw(actions_); }
+  int choose(const Context& context) override { return draw(pool_ ? context.rows : arms_); }
   void learn(const Context& /*context*/, const Feedback& /*feedback*/) override {}
-  int best(const Context& /*context*/) override { return draw(classes_); }
+  int best(const Context& context) override {
+    return pool_ && context.rows == 1 ? draw(2) : choose(context);
+  }
+  void best_probabilities(const Context& /*context*/, std::span<double> out) override {
+    std::ranges::fill(out, 1 / static_cast<double>(out.size()));
+  }
   void transfer(Archive& archive) override { archive(rng_); }
 
  private:
-  int draw(int bound) { return static_cast<int>(rng_.below(static_cast<std::uint64_t>(bound))); }
+  int draw(std::size_t bound) { return static_cast<int>(rng_.below(bound)); }
 
-  int actions_;
-  int classes_;
+  bool pool_;
+  std::size_t arms_;
   Rng rng_;
 };
 
