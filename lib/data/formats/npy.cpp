@@ -55,7 +55,9 @@ void NpyArray::read_type(std::string_view type) {
   std::from_chars(type.data() + 3, type.data() + type.size(), item_bytes_);
   const bool word_sized = std::has_single_bit(item_bytes_) && item_bytes_ <= 8;
   const bool number = kind_ == 'f' ? item_bytes_ > 1 : kind_ == 'i' || kind_ == 'u' || kind_ == 'b';
-  if (!(number && word_sized) && !(holds_text() && item_bytes_ > 0 && item_bytes_ < 65'536))
+  const bool readable =
+      holds_text() ? item_bytes_ > 0 && item_bytes_ < 65'536 : number && word_sized;
+  if (!readable)
     refuse("{} has the type {}; save plain numbers or strings", title_,
            excerpt(take_until(type, ',')));
   if (kind_ == 'U') item_bytes_ *= 4;
@@ -107,7 +109,7 @@ std::string NpyArray::text(std::size_t i) const {
 
 std::size_t NpyArray::index(std::size_t i, std::size_t end) const {
   const double value = i < size_ ? number(i) : -1;
-  if (!(value >= 0 && value < static_cast<double>(end)) || value != std::floor(value))
+  if (value != std::floor(value) || value < 0 || value >= static_cast<double>(end))
     refuse("{} does not fit the matrix at position {}; save it again", title_, i);
   return static_cast<std::size_t>(value);
 }
