@@ -55,6 +55,7 @@ data_room(features SOURCES
   cells.cpp choose_label.cpp featurizer.cpp fit_column.cpp infer_schema.cpp labels.cpp profile.cpp
   reader.cpp row_reader.cpp scaling_apply.cpp scaling_fit.cpp schema.cpp table_encoder.cpp
   table_notes.cpp table_rows.cpp)
+target_compile_options(beliefbench_data_features PRIVATE -fopenmp-simd)
 data_room(streams SOURCES export.cpp order.cpp pair_dataset.cpp shift.cpp table_dataset.cpp)
 data_room(catalog SOURCES
   backgrounds.cpp catalog.cpp quora_msr.cpp recipes.cpp rewards.cpp store.cpp ${embedded}

@@ -28,7 +28,14 @@ class FileBlocks : public BlockSource {
         counts_(ranks_.size()) {
     description_.name = name;
     if (ranks_.size() < 2) fail_on_late_class();
-    scaling_ = fit_scaling(raw_, row_range(0, std::min(raw_.size(), rounds_left_)), scale_);
+    description_.places = reader_->places();
+    description_.classes.resize(ranks_.size());
+    for (std::size_t i = 0; i < ranks_.size(); ++i)
+      description_.classes[static_cast<std::size_t>(ranks_[i])].first = classes_.names()[i];
+    const auto& fitted = reader_->options().fitted;
+    scaling_ = fitted
+                   ? fitted->scaling()
+                   : fit_scaling(raw_, row_range(0, std::min(raw_.size(), rounds_left_)), scale_);
     shape_ = {.features = raw_.features.features,
               .classes = static_cast<int>(ranks_.size()),
               .non_zeros = scaling_.non_zeros,
@@ -38,6 +45,9 @@ class FileBlocks : public BlockSource {
   [[nodiscard]] StreamShape shape() const override { return shape_; }
   [[nodiscard]] const Description& description() const override { return description_; }
   [[nodiscard]] const std::vector<TestSet>& tests() const override { return tests_; }
+  [[nodiscard]] Featurizer featurizer() const override {
+    return {reader_->encoding(), ranks_, description_.class_names(), scaling_};
+  }
 
   const Examples* next() override {
     if (finished_) return nullptr;
@@ -89,7 +99,7 @@ class FileBlocks : public BlockSource {
     if (stopped_early)
       notes.emplace_back("--limit stopped the reading: counts and checksum cover what was read");
     notes.push_back(Division{Split::none, description_.rows, test_rows}.describe());
-    notes.push_back(scaling_note(scale_));
+    notes.push_back(reader_->options().fitted ? saved_scaling_note : scaling_note(scale_));
     finished_ = true;
   }
 
@@ -130,11 +140,13 @@ class FileBlocks : public BlockSource {
 // Sorting needs all rows, and sentence pairs need all their words before any has a vector.
 class OneBlock : public BlockSource {
  public:
-  OneBlock(const Dataset& dataset, const StreamOptions& options)
-      : shape_(dataset.shape(options)),
-        description_(dataset.description()),
-        stream_(dataset.stream(options, 0)) {
-    for (std::string& note : dataset.protocol(options))
+  OneBlock(std::unique_ptr<Dataset> dataset, const StreamOptions& options)
+      : dataset_(std::move(dataset)),
+        options_(options),
+        shape_(dataset_->shape(options)),
+        description_(dataset_->description()),
+        stream_(dataset_->stream(options, 0)) {
+    for (std::string& note : dataset_->protocol(options))
       description_.notes.push_back(std::move(note));
   }
 
@@ -144,8 +156,11 @@ class OneBlock : public BlockSource {
   }
   [[nodiscard]] const Description& description() const override { return description_; }
   [[nodiscard]] const std::vector<TestSet>& tests() const override { return stream_.tests; }
+  [[nodiscard]] Featurizer featurizer() const override { return dataset_->featurizer(options_, 0); }
 
  private:
+  std::unique_ptr<Dataset> dataset_;
+  StreamOptions options_;
   StreamShape shape_;
   Description description_;
   Stream stream_;
@@ -165,7 +180,7 @@ std::unique_ptr<BlockSource> open_blocks(const std::string& source, const LoadOp
       source, load_options, [&](LoadOptions tried) -> std::unique_ptr<BlockSource> {
         std::unique_ptr<Reader> reader = open_file(source, tried);
         if (reader->mapping().sentence_pairs || !tried.order_by.empty())
-          return std::make_unique<OneBlock>(*read_dataset(source, *reader), options);
+          return std::make_unique<OneBlock>(read_dataset(source, *reader), options);
         try {
           return std::make_unique<FileBlocks>(source, std::move(reader), options);
         } catch (const LateClasses& late) {

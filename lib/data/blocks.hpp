@@ -25,9 +25,12 @@ class BlockSource {
   // prefix_rows rows or more, or the whole stream. Later ones may have more features.
   virtual const Examples* next() = 0;
 
-  // Both are complete once next() has returned null. The notes include the protocol.
+  // Both are complete once next() has returned null. The notes include the protocol. The
+  // description has the classes' names and the places of the rows so far from the start.
   [[nodiscard]] virtual const Description& description() const = 0;
   [[nodiscard]] virtual const std::vector<TestSet>& tests() const = 0;
+  // For the rows that were read so far; see Dataset::featurizer().
+  [[nodiscard]] virtual Featurizer featurizer() const = 0;
 };
 
 // From next(), when a file turns out to hold a class that its first block lacks: start again with

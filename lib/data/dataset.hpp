@@ -15,6 +15,7 @@
 namespace beliefbench::data {
 
 class Featurizer;
+class RowPlaces;
 
 // What 01/02/2024 is.
 enum class DateOrder : std::uint8_t { unknown, day_first, month_first };
@@ -46,6 +47,10 @@ struct LoadOptions {
   bool published = false;     // A named data set's file, whose label needs no second look.
   bool plain_columns =
       false;  // Only numbers and one-hot categories, as the papers' data sets have.
+  // A saved model's encoding, classes and scaling, in place of those that would be fitted.
+  std::shared_ptr<const Featurizer> fitted = {};
+  // For new rows: the columns whose cells are passed on as they are.
+  std::vector<std::string> keep = {};
 
   // Other than the label's.
   [[nodiscard]] bool names_columns() const {
@@ -91,7 +96,15 @@ struct Description {
   // The decisions that change the meaning of a result. They are shown even under --quiet.
   std::vector<std::string> warnings = {};
   std::string guessed_label = {};  // The label column's name or number, unless an option gave it.
-  std::vector<ColumnDescription> columns = {};  // Empty unless it is a table.
+  std::vector<ColumnDescription> columns = {};   // Empty unless it is a table.
+  std::shared_ptr<const RowPlaces> places = {};  // Null for a named data set.
+
+  [[nodiscard]] std::vector<std::string> class_names() const {
+    std::vector<std::string> names;
+    names.reserve(classes.size());
+    for (const auto& entry : classes) names.push_back(entry.first);
+    return names;
+  }
 };
 
 class Dataset {

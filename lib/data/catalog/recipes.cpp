@@ -61,6 +61,7 @@ Corpus read_corpus(const Request& request, const Edition& edition) {
   options.ignore = edition.ignore;
   options.categorical = edition.categorical;
   options.published = true;
+  options.fitted = request.options.fitted;
   options.plain_columns = manifest.plain_columns;
   Reader reader(options);
   if (!edition.name.empty()) reader.mapping().notes.add("edition: " + edition.name);

@@ -111,6 +111,15 @@ class Wheel : public Dataset {
     return stream;
   }
 
+  [[nodiscard]] Featurizer featurizer(const StreamOptions& /*options*/,
+                                      std::uint64_t /*seed*/) const override {
+    Encoding encoding = Encoding::of_numbers({0, 0});
+    std::vector<int> numbers;
+    for (const std::string& arm : description_.class_names())
+      numbers.push_back(static_cast<int>(encoding.mapping.classes.number(arm)));
+    return {encoding, numbers, description_.class_names(), no_scaling()};
+  }
+
   [[nodiscard]] std::vector<std::string> protocol(const StreamOptions& options) const override {
     std::vector<std::string> notes = {scaling_note(Scale::none)};
     describe_shift(options, notes);

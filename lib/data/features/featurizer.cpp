@@ -15,7 +15,13 @@ LoadOptions format_options(const LoadOptions& given, const Schema* schema) {
   options.format = given.format;
   options.header = given.header;
   options.encoding = given.encoding;
+  options.keep = given.keep;
   if (schema == nullptr) return options;
+  // A few rows of words cannot show whether the first is a header.
+  const auto unnamed = [](const Column& column) { return column.name.empty(); };
+  if (!options.header && std::ranges::all_of(schema->columns, unnamed) &&
+      std::ranges::count(schema->columns, Kind::category, &Column::kind) > 0)
+    options.header = false;
   // These may hold lists, which a format otherwise refuses.
   options.ignore = given.ignore;
   for (const Column& column : schema->columns) {
@@ -40,6 +46,21 @@ Featurizer::Featurizer(Encoding encoding, std::vector<int> class_numbers,
   saved(encoding);
   Archive(saved.bytes())(encoding_);
   encoding_.mapping.frozen = true;
+}
+
+Featurizer::Featurizer(Encoding encoding, const std::vector<std::string>& class_names,
+                       Scaling scaling)
+    : Featurizer(std::move(encoding), {}, class_names, std::move(scaling)) {
+  // Exact only where two names would otherwise be one class, so that files may write 1 as 1.0.
+  for (const bool exact : {false, true}) {
+    Categories& classes = encoding_.mapping.classes = Categories(exact);
+    for (const std::string& name : class_names) classes.number(name);
+    if (classes.size() == class_names.size()) break;
+  }
+  if (encoding_.mapping.classes.size() != class_names.size()) refuse("two classes have one name");
+  class_numbers_ = encoding_.mapping.classes.ranks();
+  for (std::size_t i = 0; i < class_names.size(); ++i)
+    class_names_[static_cast<std::size_t>(class_numbers_[i])] = class_names[i];
 }
 
 Examples Featurizer::apply(Input input, const LoadOptions& options) const {
@@ -67,6 +88,7 @@ FeaturizedFile::FeaturizedFile(const Featurizer& featurizer, Input input,
                                const LoadOptions& options)
     : featurizer_(featurizer),
       reader_(format_options(options, featurizer.schema()), featurizer.encoding_) {
+  reader_.mapping().labels_optional = true;
   reader_.open(std::move(input));
 }
 

@@ -4,6 +4,7 @@
 
 #include <limits>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "data/features/reader.hpp"
@@ -17,7 +18,11 @@ class Featurizer {
   // `class_numbers` gives each of the encoding's classes its place in `class_names`.
   Featurizer(Encoding encoding, std::vector<int> class_numbers,
              std::vector<std::string> class_names, Scaling scaling);
+  // For an encoding without classes. They get these names, in ascending order.
+  Featurizer(Encoding encoding, const std::vector<std::string>& class_names, Scaling scaling);
 
+  [[nodiscard]] const Encoding& encoding() const { return encoding_; }
+  [[nodiscard]] const Scaling& scaling() const { return scaling_; }
   [[nodiscard]] std::size_t features() const { return encoding_.mapping.features; }
   [[nodiscard]] const std::vector<std::string>& class_names() const { return class_names_; }
   // Null unless it was fitted on a table.
@@ -44,11 +49,18 @@ class Featurizer {
 // if those have a feature; like any other new feature, it is otherwise left out.
 class FeaturizedFile {
  public:
-  // Of the options, only those on the file's format count. `featurizer` must outlive this.
+  // Of the options, only `keep` and those on the file's format count. `featurizer` must outlive
+  // this.
   FeaturizedFile(const Featurizer& featurizer, Input input, const LoadOptions& options = {});
 
   // Replaces `examples` with the next rows. False if none is left. Throws InputError.
   bool read(Examples& examples, std::size_t most_rows = std::numeric_limits<std::size_t>::max());
+  // The cells of LoadOptions::keep in those rows, row after row.
+  [[nodiscard]] const std::vector<std::string>& kept() const { return raw_.kept; }
+  // The warnings since the last call.
+  std::vector<std::string> take_warnings() {
+    return std::exchange(reader_.mapping().notes.warnings, {});
+  }
 
  private:
   const Featurizer& featurizer_;

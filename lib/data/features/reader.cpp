@@ -6,6 +6,7 @@
 
 #include "core/archive.hpp"
 #include "core/text.hpp"
+#include "data/features/featurizer.hpp"
 #include "data/features/labels.hpp"
 #include "data/features/table_rows.hpp"
 #include "data/formats/detect.hpp"
@@ -41,6 +42,34 @@ std::vector<std::string> format_names() {
           "vw",     "pairs", "jsonl", "npz",  "parquet", "arrow"};
 }
 
+Encoding Encoding::of_numbers(std::vector<double> offsets, const Names& names) {
+  Encoding encoding;
+  encoding.family = names.empty() ? "npz" : "table";
+  encoding.mapping.features = offsets.size();
+  if (names.empty()) {
+    encoding.mapping.offsets = std::move(offsets);
+  } else {
+    encoding.table.emplace(names, offsets);
+  }
+  return encoding;
+}
+
+std::optional<std::vector<double>> Encoding::number_offsets() const {
+  if (family == "vw" || mapping.indices.compacting) return std::nullopt;
+  std::vector<double> offsets = mapping.offsets;
+  if (!table) {
+    offsets.resize(mapping.features);
+    return offsets;
+  }
+  for (const Column& column : table->schema().columns) {
+    if (!column.makes_features()) continue;
+    if (column.kind != Kind::number || column.flags_missing) return std::nullopt;
+    offsets.push_back(column.offset);
+  }
+  if (offsets.size() != mapping.features) return std::nullopt;
+  return offsets;
+}
+
 void Encoding::transfer(Archive& archive) {
   bool has_table = table.has_value();
   archive(family, mapping, has_table);
@@ -55,6 +84,11 @@ Reader::Reader(LoadOptions options, Encoding encoding)
   const std::vector<std::string> known = format_names();
   if (!options_.format.empty() && std::ranges::count(known, options_.format) == 0)
     refuse("unknown --format '{}'; {}", options_.format, suggest(options_.format, known));
+  if (const auto& fitted = options_.fitted) {
+    encoding_ = fitted->encoding();
+    if (!options_.published && fitted->class_names().size() != mapping().classes.size())
+      refuse("the model merges classes of a named data set, so it can go on only with that set");
+  }
   if (encoding_.family.empty()) start_classes(options_.exact_labels);
 }
 
@@ -67,6 +101,7 @@ void Reader::open(Input input, const std::string& member) {
   close_file();
   origin_ = input.origin();
   rows_in_file_ = 0;
+  unlabelled_before_ = mapping().unlabelled;
   std::string_view format = options_.format;
   if (format == "npz" || first_zip_member(input).ends_with(".npy")) {
     if (first_zip_member(input).empty())
@@ -111,12 +146,42 @@ void Reader::open_table(std::unique_ptr<Records> records) {
     Schema schema = infer_schema(*records, options_);
     if (schema.columns[schema.label].declared) start_classes(true);
     encoding_.table.emplace(std::move(schema), mapping(), *records);
+  } else if (options_.fitted) {
+    const Schema& schema = encoding_.table->schema();
+    if (!options_.label.empty() &&
+        schema.find(options_.label, "--label", "the model") != schema.label)
+      refuse("--label: the model's label is {}", schema.title(schema.label));
+    if (!options_.order_by.empty()) encoding_.table->order_by(options_.order_by, "the model");
   }
-  source_ = table_rows(std::move(records), *encoding_.table, mapping());
+  source_ = table_rows(std::move(records), *encoding_.table, mapping(), options_.keep);
+}
+
+// Plain numbers mean the same in a table, in an array and in LIBSVM text.
+bool Reader::change_family(std::string_view family) {
+  const std::optional<std::vector<double>> offsets = encoding_.number_offsets();
+  if (!offsets || family == "vw" || family == "idx") return false;
+  if (family == "libsvm" && std::ranges::any_of(*offsets, [](double x) { return x != 0; }))
+    return false;
+  if (family == "table" && offsets->size() >= limits::columns) return false;
+  encoding_.table.reset();
+  if (family == "table") encoding_.table.emplace(Names(), *offsets);
+  mapping().offsets = family == "npz" ? *offsets : std::vector<double>();
+  mapping().indices.plain = offsets->size();
+  options_.ignore.clear();
+  mapping().notes.warn(fmt::format(
+      "{}: the model learnt from another format, so its {} columns are matched by position",
+      origin_->short_name(), offsets->size()));
+  return true;
 }
 
 void Reader::require_family(std::string_view family) {
-  if (!encoding_.family.empty() && family != encoding_.family) {
+  if (family != "table" && !options_.keep.empty())
+    refuse("{}: --keep is for tables, but its format is {}", origin_->name, family);
+  if (mapping().frozen && family != encoding_.family) {
+    if (!mapping().labels_optional || !change_family(family))
+      refuse("{}: its format is {}, but the model learnt from the format {}; see --format",
+             origin_->name, family, encoding_.family);
+  } else if (!encoding_.family.empty() && family != encoding_.family) {
     refuse("{}: its format is {}, but the first file's is {}; both need the same (see --format)",
            origin_->name, family, encoding_.family);
   }
@@ -135,7 +200,9 @@ bool Reader::read(RawRows& rows, std::size_t size) {
   bool more = true;
   while (more && rows.size() < size) {
     more = source_->read(rows);
-    if (more && ++rows_in_file_ % 256 == 0) make_room(rows, origin_->name);
+    if (!more) break;
+    places_->add(rows_in_file_ + mapping().unlabelled - unlabelled_before_);
+    if (++rows_in_file_ % 256 == 0) make_room(rows, origin_->name);
   }
   rows.features.features = mapping().features;
   if (rows_in_file_ == 0) refuse("{}: it holds no labelled rows", origin_->name);
@@ -181,7 +248,8 @@ Description Reader::finish(std::string name, std::span<const std::size_t> counts
   for (std::size_t i = 0; i < ranks.size(); ++i)
     description.classes[static_cast<std::size_t>(ranks[i])] = {found.classes.names()[i], counts[i]};
   const std::string& file = found.origins.front()->name;
-  require_classes(description, file, labels);
+  if (!found.frozen) require_classes(description, file, labels);
+  description.places = places();
   if (found.features == 0 && !found.sentence_pairs) refuse("{}: its rows have no features", file);
   for (const auto& origin : found.origins) description.sha256.push_back(origin->sha256.hex());
   description.notes = found.notes.plain;
@@ -190,7 +258,7 @@ Description Reader::finish(std::string name, std::span<const std::size_t> counts
   for (const std::string& warning : found.notes.warnings)
     description.warnings.push_back(warning.substr(warning.starts_with(prefix) ? prefix.size() : 0));
   describe_merges(found.classes, description);
-  if (!options_.published) warn_of_odd_classes(description, labels);
+  if (!options_.published && !found.frozen) warn_of_odd_classes(description, labels);
   description.notes.push_back(classes_note(description));
   return description;
 }

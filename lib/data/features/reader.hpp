@@ -7,6 +7,7 @@
 #include <string>
 
 #include "data/features/table_encoder.hpp"
+#include "data/row_places.hpp"
 
 namespace beliefbench::data {
 
@@ -15,6 +16,12 @@ struct Encoding {
   std::string family;  // A format's name, or "table" for all that hold tables.
   Mapping mapping;
   std::optional<TableEncoder> table;
+
+  // For rows of plain numbers, from each of which its offset is subtracted. `names`, unless empty,
+  // has those of the columns and then the label's.
+  static Encoding of_numbers(std::vector<double> offsets, const Names& names = {});
+  // The offsets, if each feature is simply a column of numbers.
+  [[nodiscard]] std::optional<std::vector<double>> number_offsets() const;
 
   void transfer(Archive& archive);
 };
@@ -43,6 +50,10 @@ class Reader {
   Description finish(std::string name, RawRows& rows);
 
   [[nodiscard]] const LoadOptions& options() const { return options_; }
+  // Null for a named data set. It grows as rows are read.
+  [[nodiscard]] std::shared_ptr<const RowPlaces> places() const {
+    return options_.published ? nullptr : places_;
+  }
   Encoding& encoding() { return encoding_; }
   Mapping& mapping() { return encoding_.mapping; }
 
@@ -50,6 +61,7 @@ class Reader {
   void open_text(Input input);
   void open_table(std::unique_ptr<Records> records);
   void require_family(std::string_view family);
+  bool change_family(std::string_view family);
   void start_classes(bool exact);
   void close_file();
 
@@ -58,6 +70,8 @@ class Reader {
   std::unique_ptr<RowSource> source_;
   std::shared_ptr<Origin> origin_;
   std::size_t rows_in_file_ = 0;
+  std::size_t unlabelled_before_ = 0;  // In earlier files.
+  std::shared_ptr<RowPlaces> places_ = std::make_shared<RowPlaces>();
 };
 
 }  // namespace beliefbench::data

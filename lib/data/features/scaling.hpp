@@ -42,6 +42,9 @@ struct Scaling {
 // Under any Scale, the prescaled features stay as they are.
 Scaling fit_scaling(const RawRows& raw, RowNumbers rows, Scale scale);
 
+// Leaves every value as it is, and a missing one becomes 0.
+Scaling no_scaling();
+
 // Replaces `out` with these rows, scaled. It keeps its memory.
 void apply_scaling(const Scaling& scaling, const FeatureRows& raw, RowNumbers rows,
                    FeatureRows& out);

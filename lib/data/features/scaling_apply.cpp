@@ -24,6 +24,8 @@ class RowScaler {
 
   [[nodiscard]] std::size_t centred() const { return centred_.size() - 1; }
 
+  [[nodiscard]] float bound() const { return bound_; }
+
   [[nodiscard]] float operator()(std::uint32_t column, float value) const {
     const ColumnMap& map = column < columns_.size() ? columns_[column] : unseen_;
     float z = (value - map.centre) * map.gain;
@@ -96,6 +98,34 @@ void scale_dense(const RowScaler& scaler, const FeatureRows& raw, RowNumbers row
   }
 }
 
+// For rows that come dense, as arrays do. Each row is mapped in one vector loop, and mapped again
+// value by value only if it has an outlier or a missing value.
+void scale_dense_rows(const Scaling& scaling, const FeatureRows& raw, RowNumbers rows,
+                      FeatureRows& out) {
+  const RowScaler scaler(scaling);
+  const std::size_t width = out.features;
+  std::vector<float> maps(2 * width);
+  for (std::size_t c = 0; c < width; ++c) {
+    maps[c] = scaling.columns[c].centre;
+    maps[width + c] = scaling.columns[c].gain;
+  }
+  out.indices = raw.indices;
+  out.values.resize(rows.size() * width);
+  const float bound = scaler.bound();
+  for (const std::uint32_t row : rows) {
+    const float* values = raw.row(row).values.data();
+    float* scaled = out.values.data() + out.offsets.back();
+    int usual = 1;
+#pragma omp simd reduction(& : usual)
+    for (std::size_t c = 0; c < width; ++c) {
+      scaled[c] = (values[c] - maps[c]) * maps[width + c];
+      usual &= static_cast<int>(std::abs(scaled[c]) <= bound);
+    }
+    if (usual == 0) scaler.write_dense(raw.row(row), {scaled, width});
+    out.offsets.push_back(out.offsets.back() + width);
+  }
+}
+
 void scale_sparse(const RowScaler& scaler, const FeatureRows& raw, RowNumbers rows,
                   FeatureRows& out) {
   // An upper bound. What is never touched costs nothing.
@@ -129,6 +159,7 @@ void apply_scaling(const Scaling& scaling, const FeatureRows& raw, RowNumbers ro
   out.indices.clear();
   out.values.clear();
   reserve_large(out.offsets, rows.size() + 1);
+  if (raw.dense && out.dense && rows.size() > 1) return scale_dense_rows(scaling, raw, rows, out);
   (out.dense ? scale_dense : scale_sparse)(RowScaler(scaling), raw, rows, out);
 }
 

@@ -261,6 +261,12 @@ Scaling fit_scaling(const RawRows& raw, RowNumbers rows, Scale scale) {
   return ScaleFitter(raw, rows).fit(scale);
 }
 
+Scaling no_scaling() {
+  Scaling scaling;
+  list_centred(scaling);
+  return scaling;
+}
+
 std::string describe(Scale scale) {
   switch (scale) {
     case Scale::automatic:

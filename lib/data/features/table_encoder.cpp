@@ -44,6 +44,28 @@ TableEncoder::TableEncoder(Schema schema, Mapping& mapping, const Records& recor
   prepare();
 }
 
+TableEncoder::TableEncoder(const Names& names, std::span<const double> offsets)
+    : states_(offsets.size() + 1) {
+  schema_.columns.resize(states_.size());
+  schema_.label = offsets.size();
+  schema_.columns.back().kind = Kind::label;
+  for (std::size_t i = 0; i < names.size(); ++i) schema_.columns.at(i).name = names[i];
+  for (std::size_t i = 0; i < offsets.size(); ++i) {
+    schema_.columns[i].offset = offsets[i];
+    states_[i].first = static_cast<std::uint32_t>(i);
+  }
+  prepare();
+}
+
+void TableEncoder::order_by(const std::string& name, const std::string& file) {
+  const std::size_t column = schema_.find(name, "--order-by", file);
+  const Column& spec = schema_.columns[column];
+  if (spec.kind != Kind::number && spec.kind != Kind::time)
+    refuse("--order-by: the model reads {} neither as a number nor as a time; sort the file first",
+           schema_.title(column));
+  schema_.order = {column, spec};
+}
+
 void TableEncoder::prepare() {
   tallies_.assign(states_.size(), {});
   plain_features_.clear();
@@ -61,9 +83,10 @@ bool TableEncoder::encode(const Record& record, const Records& records, Mapping&
                           RawRows& rows) {
   const std::span<const std::string_view> cells = record.cells;
   const std::string_view label = cells[schema_.label];
-  if (!mapping.frozen &&
+  if (!mapping.labels_optional &&
       (schema_.columns[schema_.label].declared ? label == "?" : is_missing(label))) {
     ++unlabelled_;
+    ++mapping.unlabelled;
     return false;
   }
   const std::size_t known_classes = mapping.classes.size();

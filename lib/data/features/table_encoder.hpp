@@ -17,6 +17,11 @@ class TableEncoder {
  public:
   TableEncoder() = default;  // To load into.
   TableEncoder(Schema schema, Mapping& mapping, const Records& records);
+  // For a column of numbers for each offset, and then the label. `names` may be empty.
+  TableEncoder(const Names& names, std::span<const double> offsets);
+
+  // Applies --order-by to a loaded encoder. Throws InputError.
+  void order_by(const std::string& name, const std::string& file);
 
   // The record has a cell for each column. False if it has no label and was skipped.
   bool encode(const Record& record, const Records& records, Mapping& mapping, RawRows& rows);

@@ -10,7 +10,8 @@ namespace {
 
 class TableRows : public RowSource {
  public:
-  TableRows(std::unique_ptr<Records> records, TableEncoder& encoder, Mapping& mapping)
+  TableRows(std::unique_ptr<Records> records, TableEncoder& encoder, Mapping& mapping,
+            const Names& keep)
       : records_(std::move(records)),
         encoder_(encoder),
         mapping_(mapping),
@@ -19,18 +20,26 @@ class TableRows : public RowSource {
     const Schema& schema = encoder.schema();
     match_columns(schema);
     for (std::size_t i = 0; i < sources_.size(); ++i) {
-      const bool optional = !schema.columns[i].is_read() || (mapping.frozen && i == schema.label);
+      const bool optional =
+          !schema.columns[i].is_read() || (mapping.labels_optional && i == schema.label);
       if (!optional && sources_[i] >= width_)
-        refuse("{}: it lacks {} of the first file", records_->file(), schema.title(i));
+        refuse("{}: it lacks {} of the {}", records_->file(), schema.title(i),
+               mapping.frozen ? "model" : "first file");
+      if (!optional && std::ranges::count(records_->head().absent, schema.columns[i].name) > 0)
+        records_->warn(
+            fmt::format("its first rows lack {}, which counts as missing there", schema.title(i)));
       if (schema.columns[i].kind != Kind::empty)
         needed_ = std::max(needed_, std::min(width_, sources_[i] + 1));
     }
+    find_kept(keep);
     if (rearranged_) needed_ = width_;
     if (!rearranged_) width_ = std::min(width_, sources_.size());
   }
 
   bool read(RawRows& rows) override {
     for (Record record; records_->next(record);) {
+      for (const std::size_t i : kept_)
+        rows.kept.emplace_back(i < record.cells.size() ? record.cells[i] : "");
       if (rearranged_ || record.cells.size() != sources_.size()) record = {arrange(record.cells)};
       if (encoder_.encode(record, *records_, mapping_, rows)) return true;
     }
@@ -42,13 +51,21 @@ class TableRows : public RowSource {
  private:
   static std::string key_of(const std::string& name) { return lower_case(composed(name)); }
 
+  void find_kept(const Names& keep) {
+    if (keep.empty()) return;
+    Schema own;
+    for (const Field& field : records_->head().fields) own.columns.push_back({field.name});
+    for (const std::string& name : keep)
+      kept_.push_back(own.find(name, "--keep", records_->file()));
+  }
+
   void match_columns(const Schema& schema) {
     const std::vector<Field>& fields = records_->head().fields;
     std::iota(sources_.begin(), sources_.end(), 0);
     const auto unnamed = [](const auto& column) { return column.name.empty(); };
     if (std::ranges::all_of(fields, unnamed) || std::ranges::all_of(schema.columns, unnamed)) {
       // Rows to predict may lack the label's column.
-      rearranged_ = mapping_.frozen && width_ + 1 == sources_.size();
+      rearranged_ = mapping_.labels_optional && width_ + 1 == sources_.size();
       if (rearranged_)
         std::ranges::rotate(std::span(sources_).subspan(schema.label),
                             std::span(sources_).end() - 1);
@@ -97,6 +114,7 @@ class TableRows : public RowSource {
   std::size_t width_;
   std::size_t needed_ = 0;            // Cells that a row must have.
   std::vector<std::size_t> sources_;  // For each of the schema's columns, its cell in this file.
+  std::vector<std::size_t> kept_;
   bool rearranged_ = false;
   Cells arranged_;
 };
@@ -104,8 +122,8 @@ class TableRows : public RowSource {
 }  // namespace
 
 std::unique_ptr<RowSource> table_rows(std::unique_ptr<Records> records, TableEncoder& encoder,
-                                      Mapping& mapping) {
-  return std::make_unique<TableRows>(std::move(records), encoder, mapping);
+                                      Mapping& mapping, const Names& keep) {
+  return std::make_unique<TableRows>(std::move(records), encoder, mapping, keep);
 }
 
 }  // namespace beliefbench::data

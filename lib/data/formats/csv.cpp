@@ -27,6 +27,10 @@ class CsvRecords : public Records {
       : Records(lines.origin_handle(), notes), lines_(std::move(lines)) {
     CsvSample sample = take_sample(options, known);
     Heading heading = find_heading(sample, options, known);
+    while (heading.first_row >= sample.records.size() && lines_.extend_sample()) {
+      sample = take_sample(options, known);
+      heading = find_heading(sample, options, known);
+    }
     if (heading.first_row >= sample.records.size())
       refuse("{}: there are no rows below the heading", file());
     std::string_view skipped;

@@ -160,6 +160,8 @@ bool IdxReader::read(RawRows& rows) {
   if (pixels.empty()) return false;
   const std::string name = fmt::format("{}", label[0]);
   Categories& classes = mapping_.classes;
+  if (mapping_.frozen && !mapping_.labels_optional && !classes.find(name))
+    refuse("{}: {} is not among the model's classes", labels_.origin().name, name);
   rows.labels.push_back(static_cast<int>(mapping_.frozen ? classes.find(name).value_or(no_label)
                                                          : classes.number(name)));
   if (mapping_.classes.size() > limits::classes) {

@@ -96,7 +96,10 @@ class JsonlRecords : public Records {
     take_sample();
     // A short or partial sample need not show every key.
     if (!head_.whole || head_.sample.size() < 20) {
-      for (const std::string& name : known) add_field(name);
+      for (const std::string& name : known) {
+        if (!columns_.contains(name)) head_.absent.push_back(name);
+        add_field(name);
+      }
     }
     if (!head_.whole) {
       for (const std::string& name : options_.ignore) add_field(name);

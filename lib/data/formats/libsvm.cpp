@@ -36,7 +36,7 @@ class LibsvmRows : public RowSource {
       const std::string_view whole_line = line;
       const std::string_view label = take_word(line);
       if (label.empty() || label[0] == '#') continue;
-      const bool unlabelled = mapping_.frozen && label.find(':') != std::string_view::npos;
+      const bool unlabelled = mapping_.labels_optional && label.find(':') != std::string_view::npos;
       rows.labels.push_back(unlabelled ? no_label : class_of(label));
       if (unlabelled) line = whole_line;
       if (has_fields_ || !read_plain_row(line, rows.features)) read_any_row(line, rows.features);
@@ -93,7 +93,7 @@ class LibsvmRows : public RowSource {
     if (label.find(',') != std::string_view::npos) {
       lines_.fail(label, "is several labels; give each row one class");
     }
-    if (is_missing(label) && !mapping_.frozen)
+    if (is_missing(label) && !mapping_.labels_optional)
       lines_.fail(label, "is no label; give the row its class or remove it");
     return mapping_.class_of(label, lines_);
   }

@@ -29,6 +29,7 @@ void RawRows::clear() {
   pairs.clear();
   labels.clear();
   order_keys.clear();
+  kept.clear();
 }
 
 std::optional<std::string> Mapping::new_class_problem(std::string_view label) const {

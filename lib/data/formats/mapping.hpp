@@ -35,6 +35,7 @@ struct RawRows {
   std::vector<std::array<Sentence, 2>> pairs;
   std::vector<int> labels;
   std::vector<double> order_keys;  // Only with --order-by.
+  std::vector<std::string> kept;   // The cells of LoadOptions::keep, row after row.
 
   [[nodiscard]] std::size_t size() const { return labels.size(); }
   void clear();
@@ -57,8 +58,10 @@ struct Mapping {
   IndexMap indices;
   TextMap<std::uint32_t> names;  // Vowpal Wabbit's features, by "namespace|name".
   std::vector<double> offsets;   // Subtracted from NumPy's columns; see offset_of().
-  // A frozen mapping serves a fitted model: it adds nothing, and rows may lack their labels.
+  // A frozen mapping serves a fitted model: it adds nothing.
   bool frozen = false;
+  bool labels_optional = false;  // For rows that are only predicted. Needs `frozen`.
+  std::size_t unlabelled = 0;    // Rows that were skipped, in all files.
   bool sentence_pairs = false;
   Lexicon lexicon;
   Notes notes;
@@ -67,7 +70,12 @@ struct Mapping {
   // Both refuse past their limits, through `source.fail()`, which names the place.
   template <class Source>
   int class_of(std::string_view label, const Source& source) {
-    if (frozen) return static_cast<int>(classes.find(label).value_or(no_label));
+    if (frozen) {
+      const std::optional<std::uint32_t> found = classes.find(label);
+      if (!found && !labels_optional)
+        source.fail(label, "is not among the model's classes: " + brief_list(classes.names()));
+      return found ? static_cast<int>(*found) : no_label;
+    }
     const std::size_t known = classes.size();
     const std::uint32_t number = classes.number(label);
     if (number == known) {

@@ -20,7 +20,8 @@ class NpzRows : public RowSource {
         mapping_(mapping),
         labels_(label.empty() ? find({"y", "Y", "label", "labels", "target", "arr_1"})
                               : find({label})) {
-    if (!labels_ && !mapping.frozen) lacks("the labels as y, or name their array with --label");
+    if (!labels_ && !mapping.labels_optional)
+      lacks("the labels as y, or name their array with --label");
     find({"indptr", "row"}) ? open_sparse() : open_dense();
     if (labels_ &&
         (labels_->size() != rows_ || labels_->shape().empty() || labels_->shape()[0] != rows_)) {
@@ -29,8 +30,8 @@ class NpzRows : public RowSource {
     }
     if (mapping.features == 0) mapping.add_features(columns_, *this);
     if (mapping.features != columns_)
-      refuse("{}: it has {} columns, but the first file has {}", origin_->name, columns_,
-             mapping.features);
+      refuse("{}: it has {} columns, but the {} has {}", origin_->name, columns_,
+             mapping.frozen ? "model" : "first file", mapping.features);
     mapping.notes.add(
         fmt::format("{}: NumPy arrays, {} x {}", origin_->short_name(), rows_, columns_));
   }
@@ -38,8 +39,9 @@ class NpzRows : public RowSource {
   bool read(RawRows& rows) override {
     for (; next_ < rows_; ++next_) {
       const std::string label = labels_ ? labels_->text(next_) : "";
-      if (is_missing(label) && !mapping_.frozen) {
+      if (is_missing(label) && !mapping_.labels_optional) {
         ++unlabelled_;
+        ++mapping_.unlabelled;
         continue;
       }
       rows.labels.push_back(mapping_.class_of(label, *this));

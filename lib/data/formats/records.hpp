@@ -33,6 +33,7 @@ struct TableHead {
   std::vector<Field> fields;
   std::vector<SampleRecord> sample;  // The first records, each with a cell for every field.
   bool whole = false;                // Whether they are all of the file.
+  std::vector<std::string> absent;  // Fields that an earlier file has, and no record of the sample.
 };
 
 struct Record {

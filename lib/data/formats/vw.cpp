@@ -23,8 +23,9 @@ class VwRows : public RowSource {
         lines_.fail(line, "has no '|' before its features; correct it, or see --format");
       }
       const std::string_view label = label_of(take_until(line, '|'));
-      if (label.empty() && !mapping_.frozen) {
+      if (label.empty() && !mapping_.labels_optional) {
         ++unlabelled_;
+        ++mapping_.unlabelled;
         continue;
       }
       rows.labels.push_back(mapping_.class_of(label, lines_));

@@ -76,16 +76,18 @@ void Decoder::open_detected(std::string_view sample) {
 
 std::size_t Decoder::read(std::span<char> out) {
   if (!from_) {
-    const std::string_view text(out.data(), input_.read(out));
+    const std::string_view text(out.data(), input_.read_text(out));
     if (is_ascii(text)) return text.size();
     // The sample is the rest of the first line that is not ASCII, even if this block cuts it.
     const std::string_view rest(
         std::ranges::find_if(text, [](char byte) { return !is_ascii({&byte, 1}); }), text.end());
-    const std::string sample = std::string(rest.substr(0, 256)).append(input_.peek(4));
+    const std::string sample =
+        std::string(rest.substr(0, 256)).append(rest.ends_with('\n') ? "" : input_.peek(4));
     open_detected(std::string_view(sample).substr(0, sample.find_first_of("\r\n")));
     convert(text);
   }
-  while (!ended_ && decoded_.size() < out.size()) convert({out.data(), input_.read(out)});
+  const std::size_t wanted = origin()->live() ? 1 : out.size();
+  while (!ended_ && decoded_.size() < wanted) convert({out.data(), input_.read_text(out)});
   const std::size_t size = decoded_.copy(out.data(), out.size());
   decoded_.erase(0, size);
   return size;

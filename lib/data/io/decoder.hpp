@@ -16,8 +16,9 @@ class Decoder {
   // An empty `encoding` is detected at the first text that is not ASCII. `notes` must outlive this.
   Decoder(Input input, const std::string& encoding, Notes& notes);
 
-  // Fills `out`, unless the text ends first. Byte-order marks are dropped, also where files were
-  // joined. At bytes that cannot be decoded the text ends with a '\0', and problem() says why.
+  // Fills `out`, unless the text ends first or the input is live. Byte-order marks are dropped,
+  // also where files were joined. At bytes that cannot be decoded the text ends with a '\0', and
+  // problem() says why.
   std::size_t read(std::span<char> out);
 
   [[nodiscard]] const std::string& problem() const { return problem_; }

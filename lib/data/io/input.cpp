@@ -37,6 +37,7 @@ class StoredBytes : public ByteSource {
 
  private:
   [[nodiscard]] std::size_t read_file(std::span<char> out) const {
+    if (origin_->live()) origin_->before_waiting();
     while (true) {
       const ssize_t size = ::read(descriptor_, out.data(), out.size());
       if (size >= 0) return static_cast<std::size_t>(size);
@@ -80,20 +81,22 @@ Input Input::of(std::string_view bytes, std::string name) {
   return {std::make_unique<StoredBytes>(-1, bytes, origin), origin};
 }
 
-std::size_t Input::pull(std::span<char> out) {
+std::size_t Input::pull(std::span<char> out, bool by_line) {
   std::size_t filled = 0;
   while (!ended_ && filled < out.size()) {
     const std::size_t size = source_->read(out.subspan(filled));
     ended_ = size == 0;
     filled += size;
+    if (by_line && size > 0 && out[filled - 1] == '\n') break;
   }
   return filled;
 }
 
 std::string_view Input::peek(std::size_t size) {
-  if (const std::size_t held = peeked_.size(); held < size) {
+  if (const std::size_t held = peeked_.size();
+      held < size && !(origin_->live() && peeked_.ends_with('\n'))) {
     peeked_.resize(size);
-    peeked_.resize(held + pull(std::span(peeked_).subspan(held)));
+    peeked_.resize(held + pull(std::span(peeked_).subspan(held), origin_->live()));
   }
   return std::string_view(peeked_).substr(0, size);
 }
@@ -101,7 +104,12 @@ std::string_view Input::peek(std::size_t size) {
 std::size_t Input::read(std::span<char> out) {
   const std::size_t held = peeked_.copy(out.data(), out.size());
   peeked_.erase(0, held);
-  return held + pull(out.subspan(held));
+  return held + pull(out.subspan(held), false);
+}
+
+std::size_t Input::read_text(std::span<char> out) {
+  if (!origin_->live()) return read(out);
+  return peeked_.empty() ? pull(out, true) : read(out.first(std::min(out.size(), peeked_.size())));
 }
 
 void Input::skip_rest() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -31,6 +32,11 @@ struct Origin {
   std::filesystem::path path;  // Empty unless it is a regular file, which can be opened again.
   std::size_t bytes_read = 0;
   Digest sha256 = Digest();  // Of the bytes read, as stored.
+  // Set for a pipe whose writer may wait for the answer to each line. Reading then never waits for
+  // more than the line that it needs, and calls this before it waits.
+  std::function<void()> before_waiting = {};
+
+  [[nodiscard]] bool live() const { return before_waiting != nullptr; }
 
   // The name without its folders, so that notes do not depend on where a file lives.
   [[nodiscard]] std::string short_name() const;
@@ -45,10 +51,13 @@ class Input {
   // `bytes` must outlive the result.
   static Input of(std::string_view bytes, std::string name);
 
-  // The next `size` bytes, or all that are left, without consuming them.
+  // The next `size` bytes, or all that are left, without consuming them. A live input may stop at
+  // the end of a line.
   std::string_view peek(std::size_t size);
   // Fills `out`, unless the input ends first.
   std::size_t read(std::span<char> out);
+  // The same, but a live input may stop at the end of a line.
+  std::size_t read_text(std::span<char> out);
   void skip_rest();
   // For formats that cannot be read from front to back.
   std::string read_rest();
@@ -57,7 +66,7 @@ class Input {
   [[nodiscard]] const std::shared_ptr<Origin>& origin() const { return origin_; }
 
  private:
-  std::size_t pull(std::span<char> out);
+  std::size_t pull(std::span<char> out, bool by_line);
 
   std::unique_ptr<ByteSource> source_;
   std::shared_ptr<Origin> origin_;

@@ -44,7 +44,7 @@ constexpr const char* binary_problem =
 }  // namespace
 
 Lines::Lines(Input input, Notes& notes, const std::string& encoding, std::size_t sample_bytes)
-    : small_(input.peek(small_bytes).size() < small_bytes),
+    : small_(!input.origin()->live() && input.peek(small_bytes).size() < small_bytes),
       text_(std::move(input), encoding, notes),
       notes_(&notes) {
   // Clearing a large buffer would take longer than reading a small file. Decoding may triple it.
@@ -53,6 +53,16 @@ Lines::Lines(Input input, Notes& notes, const std::string& encoding, std::size_t
   if (ended_ && unread_.find_first_not_of(" \t\n") == nowhere) {
     refuse("{}: the file is empty", origin().name);
   }
+}
+
+bool Lines::extend_sample() {
+  if (ended_ || !origin().live() || unread_.size() > usual_sample_bytes) return false;
+  // The sample goes back in front of the unfinished line.
+  const std::size_t size = unread_.size();
+  rest_begin_ -= size;
+  std::memmove(buffer_.data() + rest_begin_, unread_.data(), size);
+  fill(block_bytes);
+  return unread_.size() > size || !ended_;
 }
 
 bool Lines::fill(std::size_t bytes) {
@@ -71,7 +81,7 @@ std::size_t Lines::read_whole_lines(std::size_t bytes) {
     buffer_.resize(std::max(buffer_.size(), size + bytes + padding));
     const std::size_t got = text_.read(std::span(buffer_).subspan(size, bytes));
     size += got;
-    if (got < bytes) break;
+    if (origin().live() ? got == 0 : got < bytes) break;
     // A CR in the last place may be half of a CRLF.
     const std::string_view text(buffer_.data(), size - (buffer_[size - 1] == '\r' ? 1 : 0));
     if (const std::size_t last = text.find_last_of("\r\n"); last != nowhere) {

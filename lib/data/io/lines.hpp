@@ -20,6 +20,8 @@ class Lines {
   // The unread lines of the current block, for guessing. The first block has `sample_bytes`.
   [[nodiscard]] std::string_view sample() const { return unread_; }
   [[nodiscard]] bool sample_is_whole() const { return ended_; }
+  // Before the first line of a live input: waits for more lines. False if there are none.
+  bool extend_sample();
 
   // `line` is valid until the next call, and is followed in memory by its '\n' and 32 more bytes.
   bool next(std::string_view& line) {

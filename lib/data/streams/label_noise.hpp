@@ -17,6 +17,8 @@ class LabelNoise {
     return (label + 1 + static_cast<int>(rng_.below(others))) % classes_;
   }
 
+  void transfer(auto& archive) { archive(rng_); }
+
  private:
   Rng rng_;
   double share_;

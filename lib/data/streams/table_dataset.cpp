@@ -12,6 +12,7 @@ namespace beliefbench::data {
 
 void Corpus::finish(const std::string& name, Reader& reader) {
   description = reader.finish(name, rows);
+  fitted = reader.options().fitted;
   encoding = std::move(reader.encoding());
   class_numbers = encoding.mapping.classes.ranks();
   sorted = sort_rows(std::exchange(rows.order_keys, {}), given_test_rows);
@@ -57,13 +58,12 @@ Stream TableDataset::stream(const StreamOptions& options, std::uint64_t seed) co
 }
 
 Featurizer TableDataset::featurizer(const StreamOptions& options, std::uint64_t seed) const {
-  std::vector<std::string> names;
-  for (const auto& entry : description().classes) names.push_back(entry.first);
-  return {corpus_.encoding, corpus_.class_numbers, names,
+  return {corpus_.encoding, corpus_.class_numbers, description().class_names(),
           scaling_for(order(options, seed), options)};
 }
 
 Scaling TableDataset::scaling_for(const Order& order, const StreamOptions& options) const {
+  if (corpus_.fitted) return corpus_.fitted->scaling();
   const RawRows& raw = corpus_.rows;
   if (corpus_.paper_scale && !options.scale)
     return fit_scaling(raw, row_range(0, raw.size()), *corpus_.paper_scale);
@@ -95,6 +95,7 @@ std::vector<std::string> TableDataset::protocol(const StreamOptions& options) co
                       ? fmt::format("scale: {}, over all rows, as in the published protocol",
                                     describe(*corpus_.paper_scale))
                       : scaling_note(options.scale.value_or(Scale::automatic)));
+  if (corpus_.fitted) notes.back() = saved_scaling_note;
   describe_shift(options, notes);
   return notes;
 }

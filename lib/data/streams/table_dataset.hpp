@@ -18,7 +18,8 @@ struct Corpus {
   std::optional<Split> usual_split = {};  // For rows whose order matters.
   RowList sorted = {};                    // All rows as --order-by has them, or empty.
   Encoding encoding = {};
-  std::vector<int> class_numbers = {};  // The label of each of the encoding's classes.
+  std::vector<int> class_numbers = {};            // The label of each of the encoding's classes.
+  std::shared_ptr<const Featurizer> fitted = {};  // See LoadOptions.
 
   // Describes what the reader has read into `rows`, and takes over its encoding.
   void finish(const std::string& name, Reader& reader);
@@ -54,5 +55,6 @@ class TableDataset : public Dataset {
 
 // The protocol's line on scaling that is fitted on the stream's prefix.
 std::string scaling_note(Scale scale);
+inline constexpr const char* saved_scaling_note = "scale: as in the loaded model";
 
 }  // namespace beliefbench::data
