@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
 #include "cli/compare_command.hpp"
 #include "cli/data/commands.hpp"
+#include "cli/predict_command.hpp"
 #include "cli/report_command.hpp"
 #include "cli/reproduce_command.hpp"
 
@@ -8,10 +9,11 @@ int main(int argc, char** argv) {
   namespace cli = beliefbench::cli;
   const cli::Command command{
       .name = "beliefbench",
-      .summary = "Data sets and reports for beliefflow-lr, beliefflow-mlp and bll-bandit.",
+      .summary =
+          "Data sets, reports and predictions for beliefflow-lr, beliefflow-mlp and bll-bandit.",
       .examples = {"beliefbench data fetch a9a", "beliefbench report a9a.json --output a9a.html",
                    "beliefbench compare base.json head.json", "beliefbench reproduce --quick"},
       .subcommands = {cli::data_command(), cli::report_command(), cli::compare_command(),
-                      cli::reproduce_command()}};
+                      cli::predict_command(), cli::reproduce_command()}};
   return cli::command_main(command, argc, argv);
 }

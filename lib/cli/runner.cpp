@@ -34,7 +34,7 @@ std::vector<Flag> runner_flags(const Tool& tool) {
 
 // An experiment file's own data files are found beside it, from whatever folder it is run.
 void find_files_beside(const std::filesystem::path& config, Arguments& arguments) {
-  for (const char* name : {"data", "test", "data-dir"}) {
+  for (const char* name : {"data", "test", "data-dir", "load-model"}) {
     if (!arguments.fallback.contains(name)) continue;
     for (std::string& value : arguments.fallback[name]) {
       std::error_code ignored;
@@ -48,14 +48,7 @@ void find_files_beside(const std::filesystem::path& config, Arguments& arguments
 
 int run_tool(const Tool& tool, Arguments arguments) {
   report::ViewOptions view;
-  if (const std::string config = arguments.text("config"); !config.empty()) {
-    const report::Experiment experiment = report::parse_experiment(read_input(config), config);
-    arguments = with_experiment(std::move(arguments), experiment, tool);
-    find_files_beside(config, arguments);
-    view.published = experiment.published;
-  } else if (arguments.on("quick")) {
-    refuse("--quick goes with --config; to shorten this run, use --limit or --seeds");
-  }
+  view.published = apply_config(tool, arguments);
   const std::unique_ptr<study::Transport> mpi = arguments.on("mpi") ? study::open_mpi() : nullptr;
   const study::StudySpec spec = study_spec(tool, arguments);
   if (mpi && mpi->rank() > 0) {
@@ -64,9 +57,7 @@ int run_tool(const Tool& tool, Arguments arguments) {
     return 0;
   }
   const std::string json = arguments.text("json");
-  std::vector<std::string> inputs = arguments.list("data");
-  inputs.insert(inputs.end(), {arguments.text("test"), arguments.text("config")});
-  check_output(json, inputs);
+  check_report_path(spec, arguments);
 
   const report::Report report = run_on_console(spec, arguments.on("quiet"), mpi.get());
   const std::string table = json == "-" ? "" : terminal_text(overview_tables(report, view));
@@ -110,6 +101,32 @@ Arguments with_experiment(Arguments arguments, const report::Experiment& experim
     }
   }
   return arguments;
+}
+
+report::Published apply_config(const Tool& tool, Arguments& arguments) {
+  const std::string config = arguments.text("config");
+  if (config.empty()) {
+    if (arguments.on("quick"))
+      refuse("--quick goes with --config; to shorten this run, use --limit or --seeds");
+    return {};
+  }
+  const report::Experiment experiment = report::parse_experiment(read_input(config), config);
+  arguments = with_experiment(std::move(arguments), experiment, tool);
+  find_files_beside(config, arguments);
+  return experiment.published;
+}
+
+void check_report_path(const study::StudySpec& spec, const Arguments& arguments) {
+  const std::string json = arguments.text("json");
+  std::vector<std::string> inputs = arguments.list("data");
+  inputs.insert(inputs.end(),
+                {arguments.text("test"), arguments.text("config"), arguments.text("load-model")});
+  for (const auto& path : {spec.save_model, spec.predictions}) {
+    if (!path.empty() && !json.empty() &&
+        absolute(path).lexically_normal() == std::filesystem::absolute(json).lexically_normal())
+      refuse("'{}' is named for two outputs", json);
+  }
+  check_output(json, inputs);
 }
 
 int runner_main(const Tool& tool, int argc, const char* const* argv) {

@@ -20,6 +20,11 @@ int exit_status(const report::Report& report);
 Arguments with_experiment(Arguments arguments, const report::Experiment& experiment,
                           const study::Tool& tool);
 
+// Applies --config, and returns the figures that the experiment cites. Throws InputError.
+report::Published apply_config(const study::Tool& tool, Arguments& arguments);
+// Refuses a --json that cannot be written, or that would replace another of the study's files.
+void check_report_path(const study::StudySpec& spec, const Arguments& arguments);
+
 int runner_main(const study::Tool& tool, int argc, const char* const* argv);
 
 }  // namespace beliefbench::cli

@@ -1,6 +1,7 @@
 #include "evaluation/bandit_run.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "evaluation/environment.hpp"
 #include "evaluation/row_groups.hpp"
@@ -20,8 +21,19 @@ std::string save(std::vector<std::int32_t>& actions, policies::Policy& policy, E
   return archive.bytes();
 }
 
+// Plays one round, and notes it in `decisions` unless that is null.
+float play(Environment& environment, std::size_t round, int action,
+           std::vector<Decision>* decisions) {
+  const float reward = environment.play(round, action);
+  if (decisions != nullptr) {
+    const std::size_t row = environment.task().row_of(static_cast<std::size_t>(action));
+    decisions->push_back({environment.context(round).first + row, action, reward});
+  }
+  return reward;
+}
+
 std::vector<std::int32_t> resume(Environment& environment, policies::Policy& policy,
-                                 RunContext& context) {
+                                 RunContext& context, std::vector<Decision>* decisions) {
   std::vector<std::int32_t> actions;
   if (context.saved_state.empty()) return actions;
   Archive archive(context.saved_state);
@@ -31,12 +43,13 @@ std::vector<std::int32_t> resume(Environment& environment, policies::Policy& pol
   archive(actions, policy, context.stopwatch.online);
   Archive::require(actions.size() <= environment.rounds());
   for (std::size_t round = 0; round < actions.size(); ++round)
-    environment.play(round, actions[round]);
+    play(environment, round, actions[round], decisions);
   return actions;
 }
 
-void play_rounds(Environment& environment, policies::Policy& policy, RunContext& context) {
-  std::vector<std::int32_t> actions = resume(environment, policy, context);
+void play_rounds(Environment& environment, policies::Policy& policy, RunContext& context,
+                 std::vector<Decision>* decisions) {
+  std::vector<std::int32_t> actions = resume(environment, policy, context, decisions);
   policy.look_ahead(environment.context(0).inputs);
   constexpr std::size_t rounds_between_offers = 500;
   while (true) {
@@ -45,7 +58,7 @@ void play_rounds(Environment& environment, policies::Policy& policy, RunContext&
       for (std::size_t round = actions.size(); round < end; ++round) {
         const policies::Context shown = environment.context(round);
         const int action = actions.emplace_back(policy.choose(shown));
-        policy.learn(shown, {action, environment.play(round, action)});
+        policy.learn(shown, {action, play(environment, round, action, decisions)});
       }
     });
     if (end == environment.rounds()) return;
@@ -56,13 +69,15 @@ void play_rounds(Environment& environment, policies::Policy& policy, RunContext&
 }
 
 void score_test_set(const data::TestSet& set, bool ordered, policies::Policy& policy,
-                    RunResult& result) {
+                    RunResult& result, std::vector<Decision>* decisions) {
   const data::Examples& examples = set.examples;
   policy.look_ahead(&examples.inputs);
   GroupedSum groups(ordered);
   double correct = 0;
   for (std::size_t r = 0; r < examples.size(); ++r) {
-    const double hit = policy.best({&examples.inputs, r}) == examples.labels[r] ? 1 : 0;
+    const int action = policy.best({&examples.inputs, r});
+    if (decisions != nullptr) decisions->push_back({r, action});
+    const double hit = action == examples.labels[r] ? 1 : 0;
     correct += hit;
     groups.add(source_row(examples, r), hit);
   }
@@ -74,26 +89,39 @@ void score_test_set(const data::TestSet& set, bool ordered, policies::Policy& po
 }  // namespace
 
 RunResult run_bandit(const policies::Method& method, const Options& options,
-                     const data::Stream& stream, std::uint64_t seed, RunContext& context) {
+                     const data::Stream& stream, std::uint64_t seed, RunContext& context,
+                     const RunHooks& hooks) {
   const auto environment = make_environment(stream, options.is("task", "pool"));
+  MethodState state = hooks.initial != nullptr ? *hooks.initial : MethodState{options, seed};
+  if (!context.saved_state.empty()) state.archive.clear();  // A checkpoint is further on.
+  std::vector<Decision> decided;
+  std::vector<Decision>* decisions = hooks.decided ? &decided : nullptr;
   std::unique_ptr<policies::Policy> policy;
   context.stopwatch.online.add([&] {
-    // The seed is not forked by method: all start from the same weights, which pairs their results.
-    policy = method.make(environment->task(), options, Rng(seed).fork("bandit"), context.threads);
+    policy = restore(method, state, environment->task(), context.threads);
     if (method.train_offline) method.train_offline(*policy, stream.online, context);
   });
   RunResult result;
   if (method.train_offline) {
     result.rounds = stream.online.size();
   } else {
-    play_rounds(*environment, *policy, context);
+    play_rounds(*environment, *policy, context, decisions);
     result = environment->result();
+    if (hooks.decided) hooks.decided(nullptr, stream.online, std::exchange(decided, {}));
   }
-  context.stopwatch.test.add([&] {
-    for (const data::TestSet& set : stream.tests) {
-      if (set.examples.size() > 0) score_test_set(set, stream.ordered, *policy, result);
-    }
-  });
+  if (hooks.learnt) {
+    state.rounds += result.rounds;
+    state.archive = archive_of(*policy);
+    state.real_rewards = environment->task().real_rewards;
+    state.dense = std::get<data::FeatureRows>(environment->task().layout).dense;
+    hooks.learnt(std::move(state));
+  }
+  for (const data::TestSet& set : stream.tests) {
+    if (set.examples.size() == 0) continue;
+    context.stopwatch.test.add(
+        [&] { score_test_set(set, stream.ordered, *policy, result, decisions); });
+    if (hooks.decided) hooks.decided(&set, set.examples, std::exchange(decided, {}));
+  }
   return result;
 }
 

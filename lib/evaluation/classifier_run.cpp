@@ -22,12 +22,14 @@ std::size_t used_features(Row x) {
 }  // namespace
 
 ClassifierRun::ClassifierRun(const learners::Method& method, Options options,
-                             const StreamShape& shape, std::uint64_t seed, RunContext& context)
+                             const StreamShape& shape, std::uint64_t seed, RunContext& context,
+                             RunHooks hooks)
     : method_(method),
       options_(std::move(options)),
       shape_(shape),
       seed_(seed),
       context_(context),
+      hooks_(std::move(hooks)),
       noise_(options_.real_or("label-noise", 0), shape.classes, seed),
       probabilities_(static_cast<std::size_t>(shape.classes)),
       scorer_(shape.ordered) {}
@@ -38,7 +40,9 @@ ClassifierRun::ClassifierRun(const learners::Method& method, Options options,
 void ClassifierRun::start(const data::Examples& first_block) {
   const auto& rows = std::get<data::FeatureRows>(first_block.inputs);
   features_ = rows.features;
-  if (shape_.rounds == 0 && rows.size() >= data::prefix_rows) {
+  const MethodState* initial = hooks_.initial;
+  if (initial != nullptr && !initial->label_noise.empty()) Archive(initial->label_noise)(noise_);
+  if (initial == nullptr && shape_.rounds == 0 && rows.size() >= data::prefix_rows) {
     features_ = std::min<std::size_t>(1, rows.features);
     for (std::size_t i = 0; i < data::prefix_rows; ++i)
       features_ = std::max(features_, used_features(rows.row(i)));
@@ -46,7 +50,8 @@ void ClassifierRun::start(const data::Examples& first_block) {
   context_.stopwatch.tune.add(
       [&] { tune(method_, options_, first_block, features_, shape_.classes, seed_, result_); });
   context_.stopwatch.online.add([&] {
-    learner_ = method_.make(options_, shape_.classes, Rng(seed_).fork(method_.spec.name));
+    learner_ = initial != nullptr ? restore(method_, *initial, shape_.classes)
+                                  : restore(method_, {options_, seed_}, shape_.classes);
     learner_->widen(features_);
   });
 }
@@ -70,6 +75,17 @@ void ClassifierRun::add_curve_point() {
   next_point_ = round + std::max<std::size_t>(10, round / 12);
 }
 
+void ClassifierRun::keep_prediction() {
+  predicted_.insert(predicted_.end(), probabilities_.begin(), probabilities_.end());
+}
+
+void ClassifierRun::hand_out_state() {
+  const MethodState* initial = hooks_.initial;
+  hooks_.learnt({options_, initial != nullptr ? initial->seed : seed_,
+                 scorer_.count() + (initial != nullptr ? initial->rounds : 0),
+                 archive_of(*learner_), archive_of(noise_)});
+}
+
 void ClassifierRun::play(const data::Examples& block) {
   const auto& rows = std::get<data::FeatureRows>(block.inputs);
   // Examples are assembled a batch ahead. Reading one back just after it was stored stalls the
@@ -87,6 +103,7 @@ void ClassifierRun::play(const data::Examples& block) {
       }
       learner_->step(batch[k], probabilities_);
       scorer_.add(probabilities_, block.labels[first + k], source_row(block, first + k));
+      if (hooks_.predicted) keep_prediction();
       if (scorer_.count() == next_point_) add_curve_point();
     }
     context_.report_progress(first, block.size());
@@ -96,6 +113,7 @@ void ClassifierRun::play(const data::Examples& block) {
 void ClassifierRun::consume(const data::Examples& block) {
   if (!learner_) start(block);
   context_.stopwatch.online.add([&] { play(block); });
+  if (hooks_.predicted) hooks_.predicted(nullptr, block, std::exchange(predicted_, {}));
 }
 
 void ClassifierRun::test(const data::TestSet& set, bool averaged) {
@@ -114,8 +132,11 @@ void ClassifierRun::test(const data::TestSet& set, bool averaged) {
       const int answer = scorer.add(probabilities_, examples.labels[i], source_row(examples, i));
       predictions[i] = {examples.labels[i], answer,
                         probabilities_[static_cast<std::size_t>(answer)], probabilities_[1]};
+      if (hooks_.predicted && !averaged) keep_prediction();
     }
   });
+  if (hooks_.predicted && !averaged)
+    hooks_.predicted(&set, examples, std::exchange(predicted_, {}));
 
   const std::string suffix = (averaged ? "_averaged" : "") + set.metric_suffix();
   const auto write = [&](const std::string& name, const Statistic& statistic) {
@@ -145,6 +166,7 @@ RunResult ClassifierRun::finish(std::span<const data::TestSet> tests) {
   if (result_.rounds == 0) refuse("the stream has no online rows");
   if (result_.curve["round"].back() != static_cast<double>(result_.rounds)) add_curve_point();
   scorer_.write("online", "", result_);
+  if (hooks_.learnt) hand_out_state();
   for (const data::TestSet& set : tests) {
     if (set.examples.size() == 0) continue;
     test(set, false);
@@ -154,10 +176,11 @@ RunResult ClassifierRun::finish(std::span<const data::TestSet> tests) {
 }
 
 RunResult run_classifier(const learners::Method& method, const Options& options,
-                         const data::Stream& stream, std::uint64_t seed, RunContext& context) {
+                         const data::Stream& stream, std::uint64_t seed, RunContext& context,
+                         const RunHooks& hooks) {
   const StreamShape shape{
       .classes = stream.classes, .rounds = stream.online.size(), .ordered = stream.ordered};
-  ClassifierRun run(method, options, shape, seed, context);
+  ClassifierRun run(method, options, shape, seed, context, hooks);
   run.consume(stream.online);
   return run.finish(stream.tests);
 }

@@ -7,6 +7,7 @@
 #include "core/run.hpp"
 #include "data/examples.hpp"
 #include "data/streams/label_noise.hpp"
+#include "evaluation/run_hooks.hpp"
 #include "evaluation/scoring.hpp"
 #include "learners/method.hpp"
 
@@ -19,7 +20,7 @@ class ClassifierRun {
   // `options` are settled ones. Of `shape`, it reads the classes, whether the stream is ordered,
   // and whether its length is known. `method` and `context` must outlive the run.
   ClassifierRun(const learners::Method& method, Options options, const StreamShape& shape,
-                std::uint64_t seed, RunContext& context);
+                std::uint64_t seed, RunContext& context, RunHooks hooks = {});
 
   // The first block holds data::prefix_rows rows or more, or the whole stream. Throws Diverged.
   void consume(const data::Examples& block);
@@ -30,6 +31,8 @@ class ClassifierRun {
   void widen(std::size_t features);
   void play(const data::Examples& block);
   void add_curve_point();
+  void keep_prediction();
+  void hand_out_state();
   void test(const data::TestSet& set, bool averaged);
 
   const learners::Method& method_;
@@ -37,6 +40,8 @@ class ClassifierRun {
   StreamShape shape_;
   std::uint64_t seed_;
   RunContext& context_;
+  RunHooks hooks_;
+  std::vector<float> predicted_;  // For the hooks.
   data::LabelNoise noise_;
   std::vector<float> probabilities_;
   std::unique_ptr<learners::Classifier> learner_;
@@ -47,6 +52,7 @@ class ClassifierRun {
 };
 
 RunResult run_classifier(const learners::Method& method, const Options& options,
-                         const data::Stream& stream, std::uint64_t seed, RunContext& context);
+                         const data::Stream& stream, std::uint64_t seed, RunContext& context,
+                         const RunHooks& hooks = {});
 
 }  // namespace beliefbench::evaluation

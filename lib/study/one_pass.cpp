@@ -6,6 +6,7 @@
 #include "evaluation/classifier_run.hpp"
 #include "study/attempt.hpp"
 #include "study/resources.hpp"
+#include "study/run_files.hpp"
 
 namespace beliefbench::study {
 namespace {
@@ -14,6 +15,7 @@ struct ActiveRun {
   std::size_t job = 0;
   report::Run run = {};
   RunContext context = {};
+  std::optional<RunFiles> files = {};
   std::optional<evaluation::ClassifierRun> evaluation = {};
 };
 
@@ -46,7 +48,7 @@ class OnePass {
   bool try_pass(Results& results) {
     std::vector<ActiveRun> runs = start_runs();
     try {
-      if (!feed(runs)) return false;
+      if (!feed(runs, results)) return false;
     } catch (const data::LateClasses& late) {
       load_.classes = late.classes;
       return false;
@@ -54,6 +56,7 @@ class OnePass {
     each_running(runs, [&](ActiveRun& one) {
       one.run.outcome = one.evaluation->finish(input_.blocks->tests());
     });
+    each_running(runs, [](ActiveRun& one) { one.files->commit(); });
     input_.describe(input_.blocks->description());
     for (ActiveRun& one : runs) {
       one.run.timing = timing_of(one.context.stopwatch, plan_.cell_of(one.job).method());
@@ -78,14 +81,15 @@ class OnePass {
       one.job = waiting_[i++];
       one.run.seed = plan_.jobs[one.job].seed;
       const GridCell& cell = plan_.cell_of(one.job);
+      one.files.emplace(plan_, one.job);
       one.evaluation.emplace(std::get<learners::Method>(cell.method().kind), cell.options, shape_,
-                             one.run.seed, one.context);
+                             one.run.seed, one.context, one.files->hooks());
     }
     return runs;
   }
 
   // False if the stream grew too wide for these runs. Its whole width is then known.
-  bool feed(std::vector<ActiveRun>& runs) {
+  bool feed(std::vector<ActiveRun>& runs, const Results& results) {
     bool fitting = true;
     std::size_t rows = 0;
     while (const data::Examples* block = input_.blocks->next()) {
@@ -95,6 +99,7 @@ class OnePass {
         fitting = fitting && still_fit(runs);
       }
       if (fitting) each_running(runs, [&](ActiveRun& one) { one.evaluation->consume(*block); });
+      results.stop_if_cancelled();
       observer_.count_rows(rows += block->size());
     }
     return fitting;

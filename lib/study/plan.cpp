@@ -7,6 +7,7 @@
 #include "data/streams/shift.hpp"
 #include "kernels/targets.hpp"
 #include "study/build.hpp"
+#include "study/run_files.hpp"
 
 namespace beliefbench::study {
 namespace {
@@ -165,6 +166,7 @@ Plan make_plan(const StudySpec& spec, bool shared) {
   const report::Shard shard = spec.shard.value_or(report::Shard{});
   for (std::size_t i = shard.index - 1; i < plan.cells.size() * spec.seeds; i += shard.count)
     plan.jobs.push_back({i / spec.seeds, spec.first_seed + i % spec.seeds});
+  plan_files(plan);
   return plan;
 }
 

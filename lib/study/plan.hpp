@@ -18,6 +18,9 @@ struct Source {
   std::string checksums;  // Of its content, for checkpoints.
 
   void describe(const data::Description& found);
+  [[nodiscard]] const data::Description& description() const {
+    return blocks ? blocks->description() : dataset->description();
+  }
 };
 
 // One setting on one source.
@@ -42,12 +45,19 @@ struct Job {
   std::uint64_t seed = 0;
 };
 
+// Where a job's files go. Either may be empty.
+struct RunPaths {
+  std::filesystem::path model;
+  std::filesystem::path predictions;
+};
+
 struct Plan {
   const StudySpec& spec;
   std::string build = {};  // With the instruction set.
   std::vector<Source> sources = {};
   std::vector<GridCell> cells = {};
-  std::vector<Job> jobs = {};  // By cell, then by seed. With a shard, only its share.
+  std::vector<Job> jobs = {};        // By cell, then by seed. With a shard, only its share.
+  std::vector<RunPaths> paths = {};  // By job.
 
   [[nodiscard]] const GridCell& cell_of(std::size_t job) const { return cells[jobs[job].cell]; }
   // The study's stream options, with the limit and the shift counted in this cell's rows.

@@ -5,8 +5,18 @@
 #include <chrono>
 
 #include "report/render/cells.hpp"
+#include "study/run_files.hpp"
 
 namespace beliefbench::study {
+namespace {
+
+// A finished run is done again if the model or the predictions that it wrote are gone or replaced.
+bool has_its_files(const Plan& plan, std::size_t job, const Checkpoint& checkpoint) {
+  const std::string checksum = files_checksum(plan.paths[job]);
+  return checksum.empty() || checksum == checkpoint.load_state(plan.identity_of(job) + " files");
+}
+
+}  // namespace
 
 Results::Results(const Plan& plan, const Checkpoint* checkpoint, report::Environment environment,
                  Observer& observer)
@@ -18,7 +28,7 @@ Results::Results(const Plan& plan, const Checkpoint* checkpoint, report::Environ
   for (std::size_t job = 0; job < runs_.size(); ++job) {
     std::optional<report::Run> saved;
     if (checkpoint != nullptr) saved = checkpoint->load_run(plan.identity_of(job));
-    if (saved) {
+    if (saved && (saved->status != report::Status::ok || has_its_files(plan, job, *checkpoint))) {
       runs_[job] = std::move(*saved);
     } else {
       pending_.push_back(job);
@@ -39,8 +49,15 @@ Results::Results(const Plan& plan, const Checkpoint* checkpoint, report::Environ
 
 RunContext Results::context_for(std::size_t job) {
   RunContext context = resumable_context(plan_, job, checkpoint_);
-  context.progress = [this, job](double fraction) { observer_.advance(job, fraction); };
+  context.progress = [this, job](double fraction) {
+    stop_if_cancelled();
+    observer_.advance(job, fraction);
+  };
   return context;
+}
+
+void Results::stop_if_cancelled() const {
+  if (cancelled()) throw std::runtime_error("the study was cancelled");
 }
 
 void Results::record(std::size_t job, report::Run run) {
@@ -54,6 +71,8 @@ void Results::record(std::size_t job, report::Run run) {
                           {plan_.result_of(cell)}};
     single.results[0].runs = {run};
     checkpoint_->save_run(plan_.identity_of(job), single);
+    if (const std::string checksum = files_checksum(plan_.paths[job]); !checksum.empty())
+      checkpoint_->save_state(plan_.identity_of(job) + " files", checksum);
   }
   if (run.status != report::Status::ok) {
     observer_.failure(fmt::format("{}, seed {}: {}: {}", plan_.name_of(cell), run.seed,

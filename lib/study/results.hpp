@@ -19,6 +19,8 @@ class Results {
   [[nodiscard]] const std::vector<std::size_t>& pending() const { return pending_; }
   [[nodiscard]] RunContext context_for(std::size_t job);
   void record(std::size_t job, report::Run run);
+  [[nodiscard]] bool cancelled() const { return observer_.cancelled(); }
+  void stop_if_cancelled() const;
   // Once every job is recorded.
   [[nodiscard]] report::Report report() &&;
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "study/attempt.hpp"
+#include "study/run_files.hpp"
 
 namespace beliefbench::study {
 namespace {
@@ -70,6 +71,7 @@ class Workers {
     report::Run run;
     run.seed = plan_->jobs[job].seed;
     RunContext context;
+    RunFiles files(*plan_, job);
     attempt(run, [&] {
       std::unique_lock lock(shared.mutex);
       if (!shared.stream)
@@ -80,8 +82,10 @@ class Workers {
         run.shifts.push_back(row / cell.rows_per_round());
       context = queue.context_for(job);
       context.threads = threads;
-      run.outcome = cell.method().run(cell.options, *shared.stream, run.seed, context);
+      run.outcome =
+          cell.method().run(cell.options, *shared.stream, run.seed, context, files.hooks());
     });
+    if (run.status == report::Status::ok) attempt(run, [&] { files.commit(); });
     run.timing = timing_of(context.stopwatch, cell.method());
     return run;
   }
@@ -138,8 +142,9 @@ void run_pending(const Plan& plan, Results& results, int threads) {
 
   std::size_t next = 0;
   std::size_t end = ordered.size() - tail;
-  const JobQueue queue = queue_for(
-      results, [&] { return next < end ? std::optional(ordered[next++]) : std::nullopt; });
+  const JobQueue queue = queue_for(results, [&] {
+    return next < end && !results.cancelled() ? std::optional(ordered[next++]) : std::nullopt;
+  });
   Workers workers(plan);
   workers.work(queue, threads, 1);
   end = ordered.size();

@@ -12,6 +12,8 @@
 
 namespace beliefbench::study {
 
+struct SavedModel;
+
 struct StudySpec {
   std::string tool;
   std::vector<std::string> data;  // Names of data sets, paths, or "-".
@@ -23,6 +25,13 @@ struct StudySpec {
   std::size_t seeds = 3;
   std::uint64_t first_seed = 0;
   std::optional<report::Shard> shard = {};
+
+  // The first setting starts from this model, and `load` has its featurizer.
+  std::shared_ptr<const SavedModel> model = {};
+  // Each is a file if one run was asked for, and otherwise a folder.
+  std::filesystem::path save_model = {};
+  std::filesystem::path predictions = {};
+  std::vector<std::string> named_methods = {};  // A baseline was asked for only if it is here.
 
   int threads = 0;        // 0 for all the cores that this process may use.
   std::string simd = {};  // Empty for the best instruction set.
@@ -48,6 +57,9 @@ class Observer {
   virtual void finish(std::size_t /*job*/) {}
   // In place of advance(), for a stream of unknown length.
   virtual void count_rows(std::size_t /*rows*/) {}
+
+  // Once this is true, the study soon ends with an exception.
+  [[nodiscard]] virtual bool cancelled() const { return false; }
 };
 
 }  // namespace beliefbench::study

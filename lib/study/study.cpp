@@ -12,6 +12,7 @@
 #include "study/cluster.hpp"
 #include "study/one_pass.hpp"
 #include "study/resources.hpp"
+#include "study/run_files.hpp"
 #include "study/scheduler.hpp"
 
 namespace beliefbench::study {
@@ -80,6 +81,7 @@ report::Report run_study(const StudySpec& spec, Observer& observer, Transport* m
         fmt::format("memory: using {} of {} threads, so that the runs fit", threads, cores));
   warn_of_idle_options(plan, observer);
   warn_of_costs(plan, observer);
+  describe_files(plan, observer);
   for (std::size_t i = 0; i < plan.sources.size(); ++i) {
     if (plan.sources[i].blocks) run_in_one_pass(plan, i, results, threads, observer);
     describe(plan.sources[i].entry, observer);
@@ -89,6 +91,7 @@ report::Report run_study(const StudySpec& spec, Observer& observer, Transport* m
   } else {
     run_pending(plan, results, threads);
   }
+  results.stop_if_cancelled();
   report::Report report = std::move(results).report();
   for (const std::string& warning : report::baseline_warnings(report)) observer.warning(warning);
   return report;

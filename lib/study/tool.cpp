@@ -51,10 +51,11 @@ const OptionSpec* Method::option(std::string_view option_name) const {
 }
 
 RunResult Method::run(const Options& options, const data::Stream& stream, std::uint64_t seed,
-                      RunContext& context) const {
+                      RunContext& context, const evaluation::RunHooks& hooks) const {
   if (const auto* learner = std::get_if<learners::Method>(&kind))
-    return evaluation::run_classifier(*learner, options, stream, seed, context);
-  return evaluation::run_bandit(std::get<policies::Method>(kind), options, stream, seed, context);
+    return evaluation::run_classifier(*learner, options, stream, seed, context, hooks);
+  return evaluation::run_bandit(std::get<policies::Method>(kind), options, stream, seed, context,
+                                hooks);
 }
 
 MethodSpec Tool::own_spec(const std::string& method) const {

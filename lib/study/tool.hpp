@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "data/dataset.hpp"
+#include "evaluation/run_hooks.hpp"
 #include "external/methods.hpp"
 #include "learners/method.hpp"
 #include "policies/method.hpp"
@@ -33,7 +34,8 @@ struct Method {
   // Null unless the method has this option and the user may set it.
   [[nodiscard]] const OptionSpec* option(std::string_view option_name) const;
   [[nodiscard]] RunResult run(const Options& options, const data::Stream& stream,
-                              std::uint64_t seed, RunContext& context) const;
+                              std::uint64_t seed, RunContext& context,
+                              const evaluation::RunHooks& hooks = {}) const;
 };
 
 struct Tool {

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace beliefbench::cli {
+
+// beliefbench predict
+Command predict_command();
+
+}  // namespace beliefbench::cli

@@ -1,0 +1,140 @@
+#include "study/model_file.hpp"
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+
+#include "data/io/input.hpp"
+
+namespace beliefbench::study {
+namespace {
+
+constexpr std::string_view model_magic = "beliefbench-model ";
+constexpr std::size_t model_version = 1;
+
+// Options are stored as they would be typed, so that loading checks them as the flags are checked.
+using OptionTexts = std::vector<std::pair<std::string, std::string>>;
+
+void transfer_model(Archive& archive, SavedModel& model, std::string& method,
+                    OptionTexts& options) {
+  evaluation::MethodState& state = model.state;
+  std::uint8_t real_rewards = state.real_rewards ? 1 : 0;
+  std::uint8_t dense = state.dense ? 1 : 0;
+  archive(model.tool, method, options, state.seed, state.rounds, real_rewards, dense,
+          model.featurizer, state.label_noise, state.archive);
+  state.real_rewards = real_rewards != 0;
+  state.dense = dense != 0;
+}
+
+std::string sha256_of(std::string_view bytes) {
+  data::Digest sum;
+  sum.add(bytes);
+  return sum.hex();
+}
+
+void require_magic(std::string_view start) {
+  if (start.empty()) refuse("the file is empty");
+  if (!start.starts_with(model_magic.substr(0, start.size())))
+    refuse("this is not a Beliefbench model; --save-model writes one");
+}
+
+std::string_view checked_payload(std::string_view bytes) {
+  require_magic(bytes);
+  const std::size_t line_end = bytes.substr(0, 256).find('\n');
+  if (line_end == std::string_view::npos)
+    refuse("the model is cut off or damaged in its first line");
+  std::istringstream header{std::string(bytes.substr(0, line_end))};
+  std::string magic;
+  std::size_t version = 0;
+  std::size_t size = 0;
+  header >> magic >> version >> size;
+  if (version > model_version) {
+    refuse(
+        "the model has version {} of the format, which is newer than this release's {}; update "
+        "Beliefbench",
+        version, model_version);
+  }
+  const std::string_view payload = bytes.substr(line_end + 1);
+  if (payload.size() < size)
+    refuse("the model is cut off: it has {} of its {} bytes; copy it again", payload.size(), size);
+  if (bytes.substr(0, line_end + 1) != model_header(payload))
+    refuse("the model is damaged: its checksum does not match; copy it again");
+  return payload;
+}
+
+Method built_in_method(const std::string& tool_name, const std::string& name) {
+  const Tool tool = tool_named(tool_name);
+  const auto found = std::ranges::find(tool.methods, name, &Method::name);
+  if (found == tool.methods.end())
+    refuse("this release has no method {}; update Beliefbench", data::excerpt(name));
+  return *found;
+}
+
+Options parsed_options(const Method& method, const OptionTexts& texts) {
+  Options options;
+  for (const auto& [name, text] : texts) {
+    const OptionSpec* spec = method.option(name);
+    if (spec == nullptr)
+      refuse("this release's {} has no option {}; update Beliefbench", method.name(),
+             data::excerpt(name));
+    options.values[name] = spec->parse(text);
+  }
+  return options;
+}
+
+[[noreturn]] void refuse_folder(const std::filesystem::path& folder) {
+  std::set<std::string> models;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    if (entry.path().extension() == ".model") models.insert(entry.path());
+  }
+  refuse("'{}' is a folder; name one model{}", folder.string(),
+         models.empty() ? "'s file" : " in it, such as " + *models.begin());
+}
+
+}  // namespace
+
+std::string model_header(std::string_view payload) {
+  return fmt::format("{}{} {} {}\n", model_magic, model_version, payload.size(),
+                     sha256_of(payload));
+}
+
+std::string model_bytes(SavedModel model) {
+  std::string method = model.method.name();
+  OptionTexts options;
+  for (const auto& [name, value] : model.state.options.values)
+    options.emplace_back(name, option_text(value));
+  Archive archive;
+  transfer_model(archive, model, method, options);
+  const std::string payload = archive.bytes();
+  return model_header(payload) + payload;
+}
+
+SavedModel parse_model(std::string_view bytes, std::string_view name) {
+  try {
+    Archive archive(checked_payload(bytes));
+    SavedModel model;
+    std::string method;
+    OptionTexts options;
+    transfer_model(archive, model, method, options);
+    model.method = built_in_method(model.tool, method);
+    model.state.options = parsed_options(model.method, options);
+    const std::size_t classes = model.featurizer.class_names().size();
+    Archive::require(classes >= 2 && classes <= data::limits::classes &&
+                     model.featurizer.features() > 0 && !model.state.archive.empty());
+    return model;
+  } catch (const InputError& error) {
+    refuse("{}: {}", name, error.what());
+  }
+}
+
+SavedModel read_model(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored)) refuse_folder(path);
+  data::Input input = data::Input::open(path);
+  // Another kind of file may be large or endless, and its start is enough to refuse it.
+  const std::string_view start = input.peek(model_magic.size());
+  return parse_model(start == model_magic ? input.read_rest() : std::string(start), input.name());
+}
+
+}  // namespace beliefbench::study

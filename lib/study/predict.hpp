@@ -1,0 +1,24 @@
+// A model's predictions for raw rows, as CSV. docs/models.md describes the columns.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "study/model.hpp"
+#include "study/spec.hpp"
+
+namespace beliefbench::study {
+
+struct PredictSpec {
+  std::string data;             // A path, "-", or the name of a data set.
+  data::LoadOptions load = {};  // The file's format, and the columns to keep.
+  std::uint64_t seed = 0;       // For a policy's exploration.
+};
+
+// Streams: `write` gets whole lines, and from a pipe it gets each before the next row is awaited.
+// Throws InputError or Diverged, after it has written the lines before the bad row's block.
+void predict(Model& model, const PredictSpec& spec,
+             const std::function<void(std::string_view)>& write, Observer& observer);
+
+}  // namespace beliefbench::study
