@@ -26,7 +26,7 @@ def install(*command: str | Path) -> None:
     subprocess.run(command, check=True, stdout=sys.stderr)
 
 
-def prepare(folder: Path) -> dict[str, str]:
+def prepare(folder: Path, with_torch: bool = True) -> dict[str, str]:
     """Creates or completes the environment, and returns the peers' versions."""
     python = folder / "bin" / "python"
     conda = next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None)
@@ -38,10 +38,10 @@ def prepare(folder: Path) -> dict[str, str]:
         install(sys.executable, "-m", "venv", folder)
     pip = [str(python), "-m", "pip", "install", "--quiet"]
     present = installed(python)
-    if "torch" not in present:
+    if with_torch and "torch" not in present:
         # The default wheel would bring gigabytes of CUDA.
         install(*pip, "torch", "--index-url", TORCH_INDEX)
     if missing := [name for name in PIP_PACKAGES if name not in present]:
         install(*pip, *missing)
     present = installed(python)
-    return {name: present[name] for name in ["torch", "numpy", *PIP_PACKAGES]}
+    return {name: present[name] for name in ["torch", "numpy", *PIP_PACKAGES] if name in present}

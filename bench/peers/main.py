@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import environment, results
+from . import bake_off, environment, results
 from .comparisons import all_comparisons
 from .lab import HERE, Lab
 
@@ -55,15 +55,41 @@ def parse_arguments() -> argparse.Namespace:
         metavar="FILE",
         help="print saved results as a table, and measure nothing",
     )
+    add(
+        "--bake-off",
+        metavar="DATA",
+        help="in place of times, measure the error and regret of Vowpal Wabbit and\n"
+        "River on these tables, such as tables-eval; --only vowpal leaves River out",
+    )
+    add(
+        "--reports",
+        type=Path,
+        nargs="+",
+        default=[],
+        metavar="FILE",
+        help="with a bake-off: our reports, to show as ratios to Vowpal Wabbit",
+    )
     arguments = parser.parse_args()
     if arguments.repeats is not None and arguments.repeats < 1:
         parser.error("--repeats must be at least 1")
+    if arguments.bake_off and not arguments.output:
+        parser.error("--bake-off needs --output")
     if not (arguments.output or arguments.only or arguments.quick):
         arguments.output = ROOT / "results" / "peers.json"
     return arguments
 
 
+def compare_quality(arguments: argparse.Namespace, lab: Lab) -> int:
+    versions = environment.prepare(lab.python.parents[1], with_torch=False)
+    records = bake_off.measure(lab, arguments.bake_off, river=arguments.only != "vowpal")
+    results.save(arguments.output, {"peers": versions, "bake_off": arguments.bake_off}, records)
+    print(bake_off.table(records, arguments.reports))
+    return 0
+
+
 def compare(arguments: argparse.Namespace, lab: Lab) -> int:
+    if arguments.bake_off:
+        return compare_quality(arguments, lab)
     prefixes = tuple(arguments.only.split(","))
     chosen = [one for one in all_comparisons(lab) if one.name.startswith(prefixes)]
     if not chosen:
@@ -86,7 +112,11 @@ def main() -> int:
     arguments = parse_arguments()
     try:
         if arguments.show:
-            records = results.load(arguments.show)["comparisons"]
+            saved = results.load(arguments.show)
+            records = saved["comparisons"]
+            if "bake_off" in saved.get("environment", {}):
+                print(bake_off.table(records, arguments.reports))
+                return 0
             prefixes = tuple(arguments.only.split(","))
             print(results.table([one for one in records if one["name"].startswith(prefixes)]))
             return 0

@@ -104,7 +104,7 @@ Command reproduce_command() {
                        "beliefbench reproduce all --checkpoint saved --output results"},
           .flags = std::move(flags),
           .positional = {"experiments", "[WHAT]",
-                         "belief-flows, bll, one name from --list, or all (the default)",
+                         "belief-flows, bll, bake-off, one name from --list, or all (the default)",
                          experiment_choices()},
           .run = run_reproduce};
 }

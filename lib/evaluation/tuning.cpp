@@ -50,11 +50,13 @@ void tune(const learners::Method& method, Options& options, const data::Examples
     if (tuned == nullptr) tuned = &tunable;
   }
   if (tuned == nullptr) return;
+  const learners::ClassifierFactory& make =
+      method.make_tuned_part ? method.make_tuned_part : method.make;
   OptionValue& best = result.chosen.values[tuned->option];
   double best_score = std::numeric_limits<double>::infinity();
   for (const OptionValue& value : tuned->candidates) {
     options.values[tuned->option] = value;
-    const auto learner = method.make(options, classes, Rng(seed).fork("tuning"));
+    const auto learner = make(options, classes, Rng(seed).fork("tuning"));
     const double score = prefix_score(*learner, first_block, features, classes,
                                       {options.real_or("label-noise", 0), classes, seed});
     if (score < best_score) {

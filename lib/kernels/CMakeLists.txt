@@ -1,6 +1,6 @@
 find_package(hwy REQUIRED)
 beliefbench_layer(kernels
-  SOURCES activations.cpp adam.cpp cosines.cpp covariance.cpp diagonal_flow.cpp gemm.cpp
+  SOURCES activations.cpp adam.cpp bgd.cpp cosines.cpp covariance.cpp diagonal_flow.cpp gemm.cpp
           lstm_cell.cpp peak.cpp random.cpp rng.cpp sparse_rows.cpp targets.cpp vector_ops.cpp
   USES core)
 target_link_libraries(beliefbench_kernels PRIVATE hwy::hwy)

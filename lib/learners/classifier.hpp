@@ -37,6 +37,10 @@ class Classifier {
   virtual void predict_averaged(Row x, std::span<float> probabilities) {
     predict(x, probabilities);
   }
+  // The belief's standard deviation of one class's score, where it has a closed form.
+  [[nodiscard]] virtual std::optional<double> score_spread(Row /*x*/, int /*label*/) {
+    return std::nullopt;
+  }
 
   // Saves all state, or loads it into a new classifier of the same options that was not widened.
   virtual void transfer(Archive& archive) = 0;

@@ -23,11 +23,16 @@ struct Tunable {
 // Values half a decade apart, from `centre` outwards.
 Tunable ladder(std::string option, double centre);
 
+using ClassifierFactory =
+    std::function<std::unique_ptr<Classifier>(const Options&, int classes, const Rng&)>;
+
 struct Method {
   MethodSpec spec;
-  std::function<std::unique_ptr<Classifier>(const Options&, int classes, const Rng&)> make;
+  ClassifierFactory make;
   // The first of these that is "auto" is tuned. Any others take their first candidate.
   std::vector<Tunable> tunables = {};
+  // For a method of several parts: the one that the tunable options belong to. Trials run it alone.
+  ClassifierFactory make_tuned_part = {};
 };
 
 // The catalogs. Help and the contract test iterate over them.

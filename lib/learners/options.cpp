@@ -44,6 +44,13 @@ OptionSpec prior_std_option(const std::string& fallback, std::string paper) {
           .above_least = true};
 }
 
+OptionSpec mean_std_option() {
+  OptionSpec spec = number_option(
+      Kind::real, "mean-std", "standard deviation of the belief's initial means", "auto", 0, 1e6);
+  spec.paper = "0.1";
+  return spec;
+}
+
 OptionSpec temperature_option(std::string fallback, std::string paper) {
   return {.name = "temperature",
           .help = "Langevin noise has variance 2 x learning rate x temperature",

@@ -15,6 +15,7 @@ OptionSpec label_noise_option();
 OptionSpec learning_rate_option(std::string paper);
 OptionSpec decay_option();
 OptionSpec prior_std_option(const std::string& fallback, std::string paper);
+OptionSpec mean_std_option();
 OptionSpec temperature_option(std::string fallback, std::string paper);
 OptionSpec flow_option(std::vector<std::string> flows);
 OptionSpec non_expansive_option();

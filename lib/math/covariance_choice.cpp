@@ -47,7 +47,13 @@ Cost covariance_cost(const Options& options, const BeliefShape& shape) {
   const double seconds_per_entry = bytes < 16e6 ? 2e-10 : 6e-10;
   return {bytes, seconds_per_entry * entries_per_round(shape) * static_cast<double>(shape.rounds),
           fmt::format("a full covariance over {} inputs", shape.inputs),
-          "use --covariance diagonal"};
+          "use --covariance diagonal, as arow-diag does"};
+}
+
+Cost combined(const Cost& linear, const Cost& network) {
+  Cost both = linear.seconds > 1 || linear.bytes > network.bytes ? linear : network;
+  both.bytes = linear.bytes + network.bytes;
+  return both;
 }
 
 }  // namespace beliefbench::math

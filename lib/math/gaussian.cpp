@@ -30,6 +30,7 @@ double dot_at(Row x, std::span<const double> dense) {
 }
 
 void Gaussian::widen(std::size_t size) {
+  if (size == mean_.size()) return;
   const std::size_t stride = (size + 7) / 8 * 8;
   decltype(covariance_) wider(size * stride);
   for (std::size_t i = 0; i < size; ++i) {
@@ -82,8 +83,8 @@ double Gaussian::observe(Row x, double slope, double curvature) {
   return q;
 }
 
-void Gaussian::forget(double rate) {
-  for (std::size_t i = 0; i < size(); ++i)
+void Gaussian::forget(Row x, double rate) {
+  for (const std::uint32_t i : x.indices)
     covariance()(i, i) += rate * (prior_variance_ - covariance()(i, i));
 }
 

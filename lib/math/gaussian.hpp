@@ -35,9 +35,10 @@ class Gaussian {
   // Exact for a Gaussian likelihood. Returns q.
   double observe(Row x, double slope, double curvature);
 
-  // Moves each weight's variance a share `rate` of the way back to the prior's: the weights are
-  // taken to drift as independent random walks, which never get less sure than the prior.
-  void forget(double rate);
+  // Moves the variance of each weight that `x` reads a share `rate` of the way back to the prior's.
+  // The weights are taken to drift as independent random walks, but never beyond the prior's
+  // spread.
+  void forget(Row x, double rate);
 
   void transfer(auto& archive) { archive(std::span(mean_), std::span(covariance_)); }
 
@@ -68,7 +69,6 @@ class DiagonalGaussian {
   [[nodiscard]] double covariance_at(Row x, Row y) const;
   [[nodiscard]] double mean_spread() const;
   double observe(Row x, double slope, double curvature);
-  // As Gaussian::forget(), for the weights that `x` reads.
   void forget(Row x, double rate);
 
   void transfer(auto& archive) { archive(std::span(weights_)); }

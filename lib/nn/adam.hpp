@@ -1,7 +1,9 @@
 #pragma once
 
-#include "core/matrix.hpp"
+#include <vector>
+
 #include "kernels/adam.hpp"
+#include "nn/model.hpp"
 
 namespace beliefbench::nn {
 
@@ -9,18 +11,19 @@ namespace beliefbench::nn {
 class Adam {
  public:
   void step(float rate, std::span<const float> gradient, std::span<float> weights,
-            const kernels::Penalty& penalty = {}) {
-    first_moment_.resize(weights.size());
-    second_moment_.resize(weights.size());
-    kernels::adam_step(rate, ++steps_, gradient, penalty, first_moment_, second_moment_, weights);
-  }
-
-  void transfer(auto& archive) { archive(first_moment_, second_moment_, steps_); }
+            const kernels::Penalty& penalty = {});
+  // For the gradient that `model` returned last. An input that has not occurred since the first
+  // step has no gradient, no momentum and no distance from the penalty's anchor, so its weights
+  // would not move. On wide data they are skipped, which changes no result.
+  void step(float rate, std::span<const float> gradient, Model& model,
+            const kernels::Penalty& penalty = {});
 
  private:
   Floats first_moment_;
   Floats second_moment_;
   int steps_ = 0;
+  std::vector<bool> occurred_;
+  std::vector<kernels::Extent> extents_;  // Empty for all weights.
 };
 
 }  // namespace beliefbench::nn

@@ -8,6 +8,7 @@
 #include "core/matrix.hpp"
 #include "data/examples.hpp"
 #include "kernels/rng.hpp"
+#include "nn/affine.hpp"
 
 namespace beliefbench::nn {
 
@@ -43,6 +44,8 @@ class Encoder {
   // How many examples are worth a thread of their own.
   [[nodiscard]] virtual std::size_t shard_size() const = 0;
   [[nodiscard]] virtual Floats initial_weights(Rng rng) const = 0;
+  // Where a table has thousands of columns: the leading weights, which have a row for each.
+  [[nodiscard]] virtual Block wide_block() const { return {}; }
 
   // Without dropout, for any number of examples. A row of `out` depends on its example alone.
   virtual void encode(std::span<const float> weights, Batch batch, MatrixView out) = 0;

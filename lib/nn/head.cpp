@@ -31,7 +31,7 @@ void Head::train(Model& model, Batch batch, const ScoreSlope& slope, float rate,
     layer_.backward(weights_, scores, d_features);
     dropout.backward(d_features);
   };
-  optimisers.model.step(rate, model.gradient(batch, rng, through_head), model.weights());
+  optimisers.model.step(rate, model.gradient(batch, rng, through_head), model);
   gradient_.assign(weights_.size(), 0);
   layer_.add_gradient({gradient_, {}}, inputs_.view(), d_scores_.view());
   optimisers.head.step(rate, gradient_, weights_);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/stopwatch.hpp"
+#include "data/features/row_reader.hpp"
 #include "kernels/vector_ops.hpp"
 
 namespace beliefbench::nn {
@@ -72,17 +73,37 @@ void Model::Worker::add_gradient(std::span<const float> weights, Batch batch, st
   encoder->backward(weights, shard, d_features.view(), gradient);
 }
 
+// Of a wide block, only the rows of the latest batch's inputs hold anything.
+void Model::clear(Floats& gradient) const {
+  const Block wide = encoder().wide_block();
+  if (gradient.empty() || latest_inputs_.size() >= wide.rows)
+    return gradient.assign(weights_.size(), 0);
+  for (const std::uint32_t input : latest_inputs_)
+    std::fill_n(&gradient[input * wide.stride], wide.stride, 0);
+  std::ranges::fill(std::span(gradient).subspan(wide.rows * wide.stride), 0);
+}
+
+void Model::note_inputs(Batch batch) {
+  latest_inputs_.clear();
+  if (encoder().wide_block().rows == 0) return;
+  data::RowReader reader;
+  for (const Row x : reader.read(batch.inputs, batch.rows))
+    latest_inputs_.insert(latest_inputs_.end(), x.indices.data(),
+                          x.indices.data() + x.indices.size());
+}
+
 std::span<float> Model::gradient(Batch batch, const Rng& dropout, const FeatureSlope& slope) {
   const std::size_t shards = parts_of(batch.size(), encoder().shard_size());
-  shard_gradients_.resize(std::max(shards, shard_gradients_.size()));
+  shard_gradients_.resize(shards);
   in_parallel(shards, threads(), [&](std::size_t shard, std::size_t thread) {
-    shard_gradients_[shard].assign(weights_.size(), 0);
+    clear(shard_gradients_[shard]);
     Rng rng = dropout.fork(shard);
     workers_[thread].add_gradient(weights_, batch, shard * encoder().shard_size(),
                                   {.dropout = &rng}, slope, shard_gradients_[shard]);
   });
   for (std::size_t shard = 1; shard < shards; ++shard)
     kernels::add_scaled(1, shard_gradients_[shard], shard_gradients_[0]);
+  note_inputs(batch);
   return shard_gradients_[0];
 }
 

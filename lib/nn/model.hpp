@@ -29,6 +29,8 @@ class Model {
   void encode(Batch batch, MatrixView out);
   // The gradient summed over the batch, with dropout. Valid until the next call.
   std::span<float> gradient(Batch batch, const Rng& dropout, const FeatureSlope& slope);
+  // For an encoder with a wide block: the inputs in the latest gradient's batch, with repeats.
+  [[nodiscard]] std::span<const std::uint32_t> latest_inputs() const { return latest_inputs_; }
 
   // One thread's scratch.
   struct Worker {
@@ -40,9 +42,13 @@ class Model {
   };
 
  private:
+  void clear(Floats& gradient) const;
+  void note_inputs(Batch batch);
+
   std::vector<Worker> workers_;
   Floats weights_;
   std::vector<Floats> shard_gradients_;
+  std::vector<std::uint32_t> latest_inputs_;
 };
 
 // The mean over a batch of the elementwise square of each example's own gradient, without dropout.

@@ -51,7 +51,7 @@ class Adaptive final : public Retrainer {
       batch.add(history, stale, from_stale);
       const std::span<float> gradient =
           parts_.model.gradient({history.inputs, batch.rows}, rng.fork(step), loss.on(batch));
-      adam.step(plan_.rate_at(step, steps), gradient, parts_.model.weights());
+      adam.step(plan_.rate_at(step, steps), gradient, parts_.model);
     }
   }
 

@@ -62,29 +62,40 @@ LastLayer::LastLayer(std::size_t arms, std::size_t features, Likelihood likeliho
 
 LastLayer::LastLayer(std::size_t arms, std::size_t features, const Options& options)
     : LastLayer(arms, features, likelihood_of(options), options.real("prior-precision"),
-                options.real_or("noise-variance", 1), options.is("covariance", "diagonal")) {}
+                options.real_or("noise-variance", 1), options.is("covariance", "diagonal")) {
+  shared_variance_ = options.real_or("shared-variance", 0);
+}
 
 double LastLayer::scale(std::size_t arm) const {
   return likelihood_ == Likelihood::real ? arms_[arm].noise_scale / (arms_[arm].noise_shape - 1)
                                          : 1;
 }
 
+// An arm that has only ever paid little learns a small noise, and with it a small uncertainty even
+// where it was never tried. The spread of all arms' rewards says how much it might pay there.
+double LastLayer::variance_scale(std::size_t arm) const {
+  const auto [count, sum, squares] = reward_sums_;
+  if (shared_variance_ == 0 || count == 0) return scale(arm);
+  return std::max(scale(arm), shared_variance_ * (squares - sum * sum / count) / count);
+}
+
 double LastLayer::most_variance(std::size_t arm, Row f) const {
   constexpr double room_for_rounding = 1.001;
-  return room_for_rounding * scale(arm) * kernels::dot(f.values, f.values) / prior_precision_;
+  return room_for_rounding * variance_scale(arm) * kernels::dot(f.values, f.values) /
+         prior_precision_;
 }
 
 void LastLayer::covariances(std::size_t arm, std::span<const Row> rows,
                             std::span<double> out) const {
   if (const auto* diagonal = std::get_if<math::DiagonalGaussian>(&arms_[arm].belief)) {
     for (std::size_t k = 0; k < rows.size(); ++k)
-      out[k] = scale(arm) * diagonal->covariance_at(rows[0], rows[k]);
+      out[k] = variance_scale(arm) * diagonal->covariance_at(rows[0], rows[k]);
     return;
   }
   std::vector<double> product(features());
   belief(arm).covariance_times(rows[0], product);
   for (std::size_t k = 0; k < rows.size(); ++k)
-    out[k] = scale(arm) * math::dot_at(rows[k], product);
+    out[k] = variance_scale(arm) * math::dot_at(rows[k], product);
 }
 
 double LastLayer::reward_at(double score) const {
@@ -93,6 +104,7 @@ double LastLayer::reward_at(double score) const {
 }
 
 void LastLayer::transfer(Archive& archive) {
+  archive(reward_sums_);
   for (Arm& arm : arms_)
     std::visit([&](auto& belief) { archive(belief, arm.noise_shape, arm.noise_scale); },
                arm.belief);
@@ -112,6 +124,7 @@ void LastLayer::observe(std::size_t arm, Row f, float reward) {
   const Derivatives at = derivatives(mean(arm, f), reward);
   const double q = std::visit(
       [&](auto& belief) { return belief.observe(f, at.slope, at.curvature); }, own.belief);
+  reward_sums_ = {reward_sums_[0] + 1, reward_sums_[1] + reward, reward_sums_[2] + reward * reward};
   own.noise_shape += 0.5;
   own.noise_scale += at.slope * at.slope / (2 * at.curvature * q);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <variant>
@@ -49,7 +50,7 @@ class LastLayer {
     return std::visit([&](const auto& belief) { return belief.mean_at(f); }, arms_[arm].belief);
   }
   [[nodiscard]] double variance(std::size_t arm, Row f) const {
-    return scale(arm) *
+    return variance_scale(arm) *
            std::visit([&](const auto& belief) { return belief.variance_at(f); }, arms_[arm].belief);
   }
   // An upper bound on variance(), from the prior.
@@ -82,6 +83,7 @@ class LastLayer {
     double curvature;
   };
 
+  [[nodiscard]] double variance_scale(std::size_t arm) const;
   [[nodiscard]] Derivatives derivatives(double score, float reward) const;
   double newton_step(Arm& arm, ConstMatrixView features, std::span<const Evidence> evidence,
                      bool at_zero) const;
@@ -91,6 +93,8 @@ class LastLayer {
   double noise_precision_;
   std::vector<std::uint32_t> all_features_;
   std::vector<Arm> arms_;
+  double shared_variance_ = 0;
+  std::array<double, 3> reward_sums_{};  // Of all arms' rewards to the powers 0, 1 and 2.
 };
 
 }  // namespace beliefbench::policies

@@ -61,7 +61,7 @@ PolicyOption linear_covariance_option() {
 
 Method linear_method() {
   MethodSpec spec =
-      policy_spec("linear", "no network: LinUCB or linear Thompson sampling", false,
+      policy_spec("linear", "no network: LinUCB or linear Thompson sampling", true,
                   {exploration_options(), last_layer_options(), {linear_covariance_option()}});
   spec.cost = [](const Options& options, const StreamShape& shape) {
     return math::covariance_cost(options, linear_shape(options, shape));

@@ -56,7 +56,7 @@ class Marginalize final : public Retrainer {
       batch.add(history, sampler, std::min(plan_.batch_size, fresh));
       const std::span<float> gradient =
           parts_.model.gradient({history.inputs, batch.rows}, rng.fork(step), loss.on(batch));
-      adam.step(plan_.rate_at(step, steps_), gradient, weights, {strength, anchor});
+      adam.step(plan_.rate_at(step, steps_), gradient, parts_.model, {strength, anchor});
     }
   }
 
@@ -100,7 +100,8 @@ Method marginalize_method() {
        {"1", "1", "1", "300"}},
       {number_option(count, "fisher-examples", "old examples sampled for the Fisher diagonal",
                      "auto", 1),
-       {"2000", "2000", "2000", "1000"}}};
+       {"2000", "2000", "2000", "1000"},
+       on_wide_tables("fisher-examples", std::int64_t{128})}};
   return neural_method(
       policy_spec("marginalize", "retrains on new examples, with a Fisher penalty for the old",
                   true, neural_options(own)),

@@ -165,7 +165,8 @@ std::vector<PolicyOptions> neural_options(PolicyOptions own) {
        {},
        settle_phase_length},
       {number_option(count, "steps", "Adam steps for each phase", "auto", 0),
-       {"200", "100", "100", "50"}},
+       {"200", "100", "100", "50"},
+       on_wide_tables("steps", std::int64_t{10})},
       {number_option(count, "buffer", "latest examples kept for refits and replay", "20000", 1)}};
   return {exploration_options(),
           last_layer_options(),

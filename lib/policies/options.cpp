@@ -30,6 +30,15 @@ decltype(PolicyOption::settle) only_with(std::string name, std::string other, st
   };
 }
 
+decltype(PolicyOption::settle) on_wide_tables(std::string name, OptionValue value) {
+  return [name = std::move(name), value = std::move(value)](
+             Options& options, const StreamShape& shape, Preset /*preset*/) {
+    const bool wide = !shape.sentence_pairs && shape.features >= 2048 &&
+                      8 * shape.non_zeros < static_cast<double>(shape.features);
+    if (wide && options.is(name, "auto")) options.values[name] = value;
+  };
+}
+
 MethodSpec policy_spec(std::string name, std::string summary, bool by_default,
                        const std::vector<PolicyOptions>& parts) {
   PolicyOptions all;

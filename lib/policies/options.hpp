@@ -24,6 +24,10 @@ using PolicyOptions = std::vector<PolicyOption>;
 // For PolicyOption::settle: erases `name` unless `other` holds `word`.
 decltype(PolicyOption::settle) only_with(std::string name, std::string other, std::string word);
 
+// For PolicyOption::settle: what "auto" becomes on a table of thousands of sparse columns, as text
+// gives. There an Adam step is slow, and a few steps are enough to memorise the rows.
+decltype(PolicyOption::settle) on_wide_tables(std::string name, OptionValue value);
+
 PolicyOption task_option();
 
 // The options of the parts are settled in this order.

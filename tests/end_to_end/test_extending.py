@@ -131,7 +131,7 @@ def test_several_methods_share_the_table():
     words = ["--external", answering(0), "--external", answering(1), "--external-name"]
     report = report_of("beliefflow-lr", *words, "no,yes")
     assert mean(report, "no", "test_error") + mean(report, "yes", "test_error") == pytest.approx(1)
-    assert len(report["results"]) == 7
+    assert len(report["results"]) == 8
     assert "'sgd' is taken" in refusal("beliefflow-lr", *words, "no,sgd")
 
 

@@ -1,6 +1,7 @@
-"""The peers script's stored results. Measuring needs the peers, so no test does it."""
+"""The peers script: its stored results, and the bake-off. No test times anything."""
 
-from programs import FIXTURES, ROOT, refusal, run, save
+import pytest
+from programs import BUILD, FIXTURES, ROOT, load, mean, refusal, run, save
 
 SCRIPT = ROOT / "bench" / "compare-peers"
 
@@ -12,3 +13,19 @@ def test_saved_results_show_as_a_table_that_marks_a_missed_aim():
         "| a start |  | 10 ms |  |  | ≤ 20 ms |  |  |",
     ]
     assert "schema 1" in refusal(SCRIPT, "--show", save("later.json", {"schema": 2}))
+
+
+def test_the_bake_off_runs_the_peers_on_our_streams():
+    if not (BUILD / "peers-venv" / "requirements.txt").exists():
+        pytest.skip("needs the peers, which scripts/test installs")
+    run("beliefflow-lr", "--method", "laplace", "--json", "ours.json")
+    words = ["--bake-off", "breast-cancer", "--build", BUILD, "--env", BUILD / "peers-venv"]
+    table = run(SCRIPT, *words, "--output", "peers.json", "--reports", "ours.json").stdout
+    (peers,) = load("peers.json")["comparisons"]
+    theirs = peers["online_error"]["mean"]
+    assert 0 < min(theirs, peers["regret"]["mean"], peers["river_error"])
+    assert max(theirs, peers["regret"]["mean"], peers["river_error"]) < 0.15
+    assert (
+        f"laplace` | {mean(load('ours.json'), 'laplace', 'online_error') / theirs:.3f} |" in table
+    )
+    assert run(SCRIPT, "--show", "peers.json", "--reports", "ours.json").stdout == table

@@ -26,9 +26,19 @@ def write_rows(path, rows, label_of):
 @pytest.mark.parametrize(
     ("program", "dataset", "methods", "metric"),
     [
-        ("beliefflow-lr", "breast-cancer", "arow sgd langevin bflo majority", "online_error"),
-        ("beliefflow-mlp", "digits", "sgd dropout bflo majority", "online_error"),
-        ("bll-bandit", "digits", "marginalize sample-new sample-all uniform", "regret"),
+        (
+            "beliefflow-lr",
+            "breast-cancer",
+            "arow sgd langevin bflo laplace majority",
+            "online_error",
+        ),
+        ("beliefflow-mlp", "digits", "sgd dropout bflo hybrid majority", "online_error"),
+        (
+            "bll-bandit",
+            "digits",
+            "marginalize sample-new sample-all hybrid linear uniform",
+            "regret",
+        ),
     ],
 )
 def test_without_arguments_every_method_beats_the_baseline(program, dataset, methods, metric):
@@ -205,8 +215,8 @@ def test_progress_is_drawn_only_on_a_terminal():
         while chunk := os.read(screen, 4096):
             drawn += chunk
     os.close(screen)
-    assert b"/6 runs" in drawn
-    assert "/6 runs" not in run("beliefflow-lr", *words).stderr
+    assert b"/7 runs" in drawn
+    assert "/7 runs" not in run("beliefflow-lr", *words).stderr
 
 
 @pytest.mark.parametrize("program", [*RUNNERS, "beliefbench"])

@@ -159,7 +159,7 @@ def test_a_damaged_checkpoint_costs_only_its_own_run():
     edited.write_text(edited.read_text().replace('"online_error": 0.', '"online_error": 0.9'))
     notes = run("beliefflow-lr", "--checkpoint", "saved", "--json", "r.json").stderr
     assert notes.count("is damaged") == 3
-    assert "12 of 15 runs are done" in notes
+    assert "15 of 18 runs are done" in notes
     assert stable(load("r.json")) == whole
 
 

@@ -33,6 +33,7 @@ TEST_CASE("a classifier's prediction ignores its label, and saving and loading c
         const auto misled = method.make(options, classes, Rng(4));
         resumed = method.make(options, classes, Rng(4));
         for (learners::Classifier* copy : {misled.get(), resumed.get()}) load(*copy, state);
+        resumed->widen(6);
         misled->step({example.x, (example.label + 1) % classes}, found);
         REQUIRE(found == expected);
         CHECK_THROWS_AS(

@@ -29,13 +29,17 @@ void teach(Classifier& learner, Row x, int label, std::size_t classes) {
 // The binary rules as the papers write them, dense and in double precision. Index 6 is the bias.
 struct SlowLearner {
   std::string name;
+  double forgetting = 0;
   std::array<double, 7> mean{};
   std::array<std::array<double, 7>, 7> covariance{};
   std::array<double, 7> squares{};
+  std::array<double, 7> z{};
 
   double learn(Row sparse, int label) {
     std::array<double, 7> x{0, 0, 0, 0, 0, 0, 1};
     for (std::size_t k = 0; k < sparse.values.size(); ++k) x[sparse.indices[k]] = sparse.values[k];
+    for (std::size_t i = 0; i < 7; ++i)
+      covariance[i][i] += x[i] != 0 ? forgetting * (1 - covariance[i][i]) : 0;
     const double score = std::inner_product(x.begin(), x.end(), mean.begin(), 0.0);
     const double p = sigmoid(name.starts_with("arow") ? 2 * score : score);
     if (name == "laplace") filter(x, label - p, p * (1 - p));
@@ -43,7 +47,14 @@ struct SlowLearner {
     if (name.starts_with("arow") && y * score < 1) filter(x, y * (1 - y * score) / 10, 1.0 / 10);
     for (std::size_t i = 0; i < 7; ++i) {
       const double gradient = (p - label) * x[i];
+      const double sigma =
+          (std::sqrt(squares[i] + gradient * gradient) - std::sqrt(squares[i])) / 0.05;
+      z[i] += gradient - sigma * mean[i];
       squares[i] += gradient * gradient;
+      if (name == "ftrl")
+        mean[i] = std::abs(z[i]) <= 0.5 ? 0
+                                        : -(z[i] - std::copysign(0.5, z[i])) /
+                                              ((1 + std::sqrt(squares[i])) / 0.05 + 2);
       if (name == "sgd") mean[i] -= 0.05 * gradient;
       if (name == "adagrad") mean[i] -= 0.05 * gradient / std::sqrt(squares[i] + 1e-10);
     }
@@ -76,7 +87,7 @@ TEST_CASE("every learner learns, repeats itself, and ignores the test rows") {
     if (result.curve.contains("mean_spread"))
       CHECK(result.metrics.at("test_error_averaged") < 0.02);
     CHECK(result.curve.at("round").back() == 1500);
-    CHECK(result.chosen.values.size() == 1);
+    CHECK(result.chosen.values.size() == (method.spec.name == "replay" ? 0 : 1));
 
     data::Stream other = stream;
     other.tests[0].examples = blobs(50, classes, Rng(8));
@@ -87,15 +98,19 @@ TEST_CASE("every learner learns, repeats itself, and ignores the test rows") {
 }
 
 TEST_CASE("linear learners follow their rules") {
-  const std::string name = GENERATE("sgd", "adagrad", "arow", "arow-diag", "laplace");
-  CAPTURE(name);
+  const std::string name = GENERATE("sgd", "adagrad", "ftrl", "arow", "arow-diag", "laplace");
+  const bool forgets = GENERATE(false, true);
+  CAPTURE(name, forgets);
   const data::Stream stream = blob_stream(300, 2);
   const Given given{{"learning-rate", "0.05"},
                     {"regularization", "10"},
+                    {"l1", "0.5"},
+                    {"l2", "2"},
+                    {"forgetting", forgets ? "0.05" : "0"},
                     {"prior-std", name == "sgd" ? "1e-30" : "1"}};
   on_every_target([&] {
     const auto learner = learner_of(named(linear_methods(), name), given, stream);
-    SlowLearner slow{name};
+    SlowLearner slow{name, forgets ? 0.05 : 0};
     for (std::size_t i = 0; i < 7; ++i) slow.covariance[i][i] = 1;
     double gap = 0;
     Floats probabilities(2);

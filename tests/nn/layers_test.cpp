@@ -1,5 +1,6 @@
 // Each layer's backward pass against finite differences, and its forward pass against its formula.
 #include "kernels/vector_ops.hpp"
+#include "nn/adam.hpp"
 #include "nn/matching.hpp"
 #include "nn/speller.hpp"
 #include "support/streams.hpp"
@@ -135,6 +136,40 @@ TEST_CASE("matching follows its definition, and its gradients finite differences
     check_gradient(weights, gradient, loss);
     check_gradient(states.flat(), d_states.flat(), loss);
   });
+}
+
+TEST_CASE("Adam skips the inputs that have not occurred, and no weight differs") {
+  Rng rng(1);
+  data::FeatureRows rows{.features = 2000, .indices = {}, .values = {}};
+  for (std::size_t r = 0; r < 400; ++r) {
+    for (std::uint32_t part = 0; part < 4; ++part) {
+      rows.indices.push_back(500 * part + static_cast<std::uint32_t>(rng.below(500)));
+      rows.values.push_back(static_cast<float>(rng.uniform()));
+    }
+    rows.offsets.push_back(rows.values.size());
+  }
+  const data::Inputs inputs = rows;
+  const auto slope = [](std::size_t, ConstMatrixView features, MatrixView d_features) {
+    for (std::size_t r = 0; r < features.rows; ++r) copy_floats(features.row(r), &d_features(r, 0));
+  };
+  Model skipping(make_mlp(2000, {9, 4}), Rng(0), 1);
+  const Floats anchor(skipping.weights().begin(), skipping.weights().end());
+  const Floats strength(anchor.size(), 0.1F);
+  Floats expected = anchor;
+  Adam sparse;
+  Adam dense;
+  for (const std::size_t size : {3, 8, 300, 5, 130, 2, 2}) {
+    std::vector<std::uint32_t> batch(size);
+    for (std::uint32_t& row : batch) row = static_cast<std::uint32_t>(rng.below(400));
+    // A new model has nothing left of an earlier gradient.
+    Model fresh(make_mlp(2000, {9, 4}), Rng(0), 1);
+    std::ranges::copy(expected, fresh.weights().begin());
+    dense.step(0.01F, fresh.gradient({inputs, batch}, rng, slope), expected, {strength, anchor});
+    sparse.step(0.01F, skipping.gradient({inputs, batch}, rng, slope), skipping,
+                {strength, anchor});
+    REQUIRE(std::ranges::equal(skipping.weights(), expected));
+  }
+  CHECK(expected != anchor);
 }
 
 }  // namespace beliefbench::nn

@@ -1,6 +1,7 @@
 // Every bandit method on a run.
 #include "core/error.hpp"
 #include "nn/model.hpp"
+#include "policies/history.hpp"
 #include "support/catalogs.hpp"
 
 namespace beliefbench::policies {
@@ -72,6 +73,33 @@ TEST_CASE("adaptive recovers from a shift that replay cannot forget") {
   const data::Stream stream = shifted_blobs();
   CHECK(play("adaptive", {}, stream).metrics.at("regret") <
         play("sample-all", {}, stream).metrics.at("regret") / 2);
+}
+
+TEST_CASE("hybrid learns what a linear policy cannot, and also where several arms pay") {
+  data::Stream stream = blob_stream(3000, 3);
+  const auto& rows = std::get<data::FeatureRows>(stream.online.inputs);
+  // Where the first two arms pay together, the softmax network's assumption is false.
+  const Method method = named(methods(), "hybrid");
+  const auto policy = method.make({layout_of(rows), false, 3},
+                                  settled(method.spec, {{"hidden", "12x6"}}, stream), Rng(0), 1);
+  double misses = 0;
+  for (std::size_t r = 0; r < 3000; ++r) {
+    const Context context{&stream.online.inputs, r};
+    const int action = policy->choose(context);
+    const bool pays = (action == 2) == (stream.online.labels[r] == 2);
+    policy->learn(context, {action, pays ? 1.0F : 0.0F});
+    misses += pays ? 0 : 1;
+  }
+  CHECK(misses < 30);
+
+  // The class is the sign of a product of two features.
+  stream = {blobs(3000, 2, Rng(1), 0), {}, 2, {}};
+  for (std::size_t r = 0; r < 3000; ++r) {
+    const Row x = std::get<data::FeatureRows>(stream.online.inputs).row(r);
+    stream.online.labels[r] = x.values[4] * x.values[5] > 0 ? 1 : 0;
+  }
+  CHECK(play("linear", {}, stream).metrics.at("regret") > 0.4);
+  CHECK(play("hybrid", {}, stream).metrics.at("regret") < 0.2);
 }
 
 TEST_CASE("BiMPM learns which pairs repeat a sentence") {

@@ -17,6 +17,8 @@ inline std::vector<std::pair<learners::Method, Given>> classifier_variants() {
   for (const char* flow : {"spherical", "full"})
     variants.push_back({named(linear, "bflo"), {{"flow", flow}}});
   variants.push_back({named(linear, "laplace"), {{"covariance", "diagonal"}}});
+  variants.push_back({named(linear, "arow"), {{"forgetting", "0.001"}}});
+  variants.push_back({named(network, "replay"), {{"hidden", "20x9"}, {"buffer", "100"}}});
   variants.push_back({named(network, "bflo"), {{"flow", "spherical"}, {"hidden", "20x9"}}});
   variants.push_back(
       {named(network, "bflo"), {{"hidden", "20x9"}, {"updates", "2"}, {"non-expansive", "true"}}});

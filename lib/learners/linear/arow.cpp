@@ -48,9 +48,10 @@ Method arow_method() {
 }
 
 Method diagonal_arow_method() {
-  return {{"arow-diag", "AROW with a diagonal covariance", false, arow_options(), {}, linear_cost},
-          make_linear<Arow<math::DiagonalGaussian>>,
-          {ladder("regularization", 3)}};
+  return with_forgetting(
+      {{"arow-diag", "AROW with a diagonal covariance", false, arow_options(), {}, linear_cost},
+       make_linear<Arow<math::DiagonalGaussian>>,
+       {ladder("regularization", 3)}});
 }
 
 }  // namespace beliefbench::learners

@@ -84,7 +84,7 @@ class DiagonalFlow final : public LinearClassifier {
     });
   }
 
-  double score_variance(Row x, std::size_t output) override {
+  std::optional<double> score_variance(Row x, std::size_t output) override {
     double sum = 0;
     for_each_input(x, [&](std::size_t input, double value) {
       const double term = value * spread_[input * outputs() + output];
@@ -136,7 +136,7 @@ class SphericalFlow final : public LinearClassifier {
     descend(example.x, residuals, schedule_.next(), weights_);
     belief_.flow(draws_, weights_);
   }
-  double score_variance(Row x, std::size_t /*output*/) override {
+  std::optional<double> score_variance(Row x, std::size_t /*output*/) override {
     double sum = 0;
     for_each_input(x, [&](std::size_t /*input*/, double value) { sum += value * value; });
     return sum * belief_.spread * belief_.spread;
@@ -184,7 +184,7 @@ class FullFlow final : public LinearClassifier {
     descend(example.x, residuals, schedule_.next(), work_.data());
     belief_.flow(draws_, work_);
   }
-  double score_variance(Row x, std::size_t output) override {
+  std::optional<double> score_variance(Row x, std::size_t output) override {
     work_.setZero(belief_.mean.size());
     for_each_input(x, [&](std::size_t input, double value) {
       work_ +=

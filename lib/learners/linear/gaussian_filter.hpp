@@ -16,7 +16,8 @@ class GaussianFilter : public LinearClassifier {
   GaussianFilter(const Options& options, int classes, double prior_std, double gain)
       : LinearClassifier(options, classes),
         beliefs_(outputs(), Belief(prior_std * prior_std)),
-        gain_(gain) {}
+        gain_(gain),
+        forgetting_(options.real_or("forgetting", 0)) {}
 
   std::optional<double> mean_spread() final {
     double sum = 0;
@@ -31,24 +32,31 @@ class GaussianFilter : public LinearClassifier {
   void resize(std::size_t inputs) final {
     for (Belief& belief : beliefs_) belief.widen(inputs);
   }
+  void online_scores(Row x, std::span<float> scores) final {
+    if (forgetting_ > 0) {
+      for (Belief& belief : beliefs_) belief.forget(with_bias(x), forgetting_);
+    }
+    mean_scores(x, scores);
+  }
   void mean_scores(Row x, std::span<float> scores) final {
     x = with_bias(x);
     for (std::size_t o = 0; o < outputs(); ++o)
       scores[o] = static_cast<float>(gain_ * beliefs_[o].mean_at(x));
   }
-  double score_variance(Row x, std::size_t output) final {
+  std::optional<double> score_variance(Row x, std::size_t output) final {
     return gain_ * gain_ * beliefs_[output].variance_at(with_bias(x));
   }
   void transfer_weights(Archive& archive) final { archive(std::span(beliefs_)); }
 
   std::vector<Belief> beliefs_;
   double gain_;
+  double forgetting_;
 };
 
-inline math::BeliefShape filter_shape(const StreamShape& shape) {
-  const std::size_t outputs = linear_outputs(shape.classes);
-  return {shape.features + 1, outputs, outputs, shape.rounds};
-}
+math::BeliefShape filter_shape(const StreamShape& shape);
+
+// Adds --forgetting to a method that runs a GaussianFilter.
+Method with_forgetting(Method method);
 
 // A method whose `Filter` keeps the covariance that --covariance asks for.
 template <template <class> class Filter>
@@ -65,7 +73,7 @@ Method filter_method(MethodSpec spec, Tunable tunable) {
                ? make_linear<Filter<math::DiagonalGaussian>>(options, classes, rng)
                : make_linear<Filter<math::Gaussian>>(options, classes, rng);
   };
-  return {std::move(spec), make, {std::move(tunable)}};
+  return with_forgetting({std::move(spec), make, {std::move(tunable)}});
 }
 
 }  // namespace beliefbench::learners

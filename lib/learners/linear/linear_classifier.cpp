@@ -72,6 +72,11 @@ void LinearClassifier::step(const Example& example, std::span<float> probabiliti
   update(example, residuals_);
 }
 
+std::optional<double> LinearClassifier::score_spread(Row x, int label) {
+  const auto variance = score_variance(x, outputs() == 1 ? 0 : static_cast<std::size_t>(label));
+  return variance ? std::optional(std::sqrt(*variance)) : std::nullopt;
+}
+
 void LinearClassifier::transfer(Archive& archive) {
   archive.size(features_);
   if (archive.loading()) widen(features_);
@@ -86,7 +91,7 @@ void LinearClassifier::predict(Row x, std::span<float> probabilities) {
 void LinearClassifier::predict_averaged(Row x, std::span<float> probabilities) {
   mean_scores(x, scores_);
   for (std::size_t o = 0; o < outputs(); ++o) {
-    scores_[o] *= static_cast<float>(moderation(score_variance(x, o)));
+    scores_[o] *= static_cast<float>(moderation(score_variance(x, o).value_or(0)));
   }
   link(probabilities);
 }

@@ -21,6 +21,7 @@ class LinearClassifier : public Classifier {
   void step(const Example& example, std::span<float> probabilities) final;
   void predict(Row x, std::span<float> probabilities) final;
   void predict_averaged(Row x, std::span<float> probabilities) final;
+  std::optional<double> score_spread(Row x, int label) final;
   void transfer(Archive& archive) final;
 
  protected:
@@ -30,7 +31,9 @@ class LinearClassifier : public Classifier {
   // The scores of an online round, where they are not the mean's.
   virtual void online_scores(Row x, std::span<float> scores) { mean_scores(x, scores); }
   // Bayesian learners: the variance of one output's score under the belief.
-  virtual double score_variance(Row /*x*/, std::size_t /*output*/) { return 0; }
+  virtual std::optional<double> score_variance(Row /*x*/, std::size_t /*output*/) {
+    return std::nullopt;
+  }
   // `residuals` are target minus probability: the negated gradient of the log loss in the scores.
   virtual void update(const Example& example, std::span<const float> residuals) = 0;
   // When loading, resize() has been called.

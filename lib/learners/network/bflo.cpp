@@ -5,10 +5,6 @@
 namespace beliefbench::learners {
 
 Method network_bflo_method() {
-  OptionSpec mean_std =
-      number_option(OptionSpec::Kind::real, "mean-std",
-                    "standard deviation of the belief's initial means", "auto", 0, 1e6);
-  mean_std.paper = "0.1";
   const auto make_layers = [](const std::vector<std::size_t>& outputs, const Options& options,
                               const Rng& rng) {
     return options.is("flow", "diagonal") ? make_diagonal_flow_layers(outputs, options, rng)
@@ -17,7 +13,7 @@ Method network_bflo_method() {
   return network_method({"bflo",
                          "belief flows: SGD from a draw moves a Gaussian belief",
                          true,
-                         {prior_std_option("0.01", "0.1"), mean_std,
+                         {prior_std_option("0.01", "0.1"), mean_std_option(),
                           flow_option({"diagonal", "spherical"}), non_expansive_option()},
                          settle_flow},
                         *+make_layers);

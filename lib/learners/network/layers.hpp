@@ -47,6 +47,7 @@ using LayersFactory = std::unique_ptr<Layers>(const std::vector<std::size_t>& ou
 LayersFactory make_point_layers;  // With Langevin noise where the options have a temperature.
 LayersFactory make_diagonal_flow_layers;
 LayersFactory make_spherical_flow_layers;
+LayersFactory make_bgd_layers;
 
 // The standard deviation of a layer's initial weights: the option's, or for "auto" the
 // sqrt(2 / inputs) of He et al. (2015), from the inputs that the layer has when it is first asked.

@@ -9,16 +9,20 @@ namespace beliefbench::learners {
 
 using kernels::Activation;
 
-std::vector<std::size_t> layer_outputs(const Options& options, int classes) {
-  std::vector<std::size_t> outputs = options.layers("hidden");
-  outputs.push_back(static_cast<std::size_t>(classes));
-  return outputs;
+namespace {
+
+// The hidden layers' sizes, then the number of classes.
+std::vector<std::size_t> layer_outputs(std::vector<std::size_t> hidden, int classes) {
+  hidden.push_back(static_cast<std::size_t>(classes));
+  return hidden;
 }
 
-Cost network_cost(const Options& options, const StreamShape& shape, double copies) {
+}  // namespace
+
+Cost network_cost(const std::vector<std::size_t>& hidden, const StreamShape& shape, double copies) {
   double weights = 0;
   std::size_t inputs = shape.features;
-  for (const std::size_t size : layer_outputs(options, shape.classes)) {
+  for (const std::size_t size : layer_outputs(hidden, shape.classes)) {
     weights += static_cast<double>(inputs + 1) * static_cast<double>(whole_lines(size));
     inputs = size;
   }
@@ -49,7 +53,7 @@ Method network_method(MethodSpec spec, LayersFactory& make_layers) {
        learning_rate_option("0.2"), decay_option(), label_noise_option()});
   spec.cost = [](const Options& options, const StreamShape& shape) {
     // A belief has a mean, a spread and a draw for each weight.
-    return network_cost(options, shape, options.has("flow") ? 3 : 1);
+    return network_cost(options.layers("hidden"), shape, options.has("flow") ? 3 : 1);
   };
   const auto make = [&make_layers](const Options& options, int classes, const Rng& rng) {
     return std::make_unique<Network>(options, classes, rng, make_layers);
@@ -60,12 +64,12 @@ Method network_method(MethodSpec spec, LayersFactory& make_layers) {
 Network::Network(const Options& options, int classes, const Rng& rng, LayersFactory& make_layers)
     : activation_(options.is("activation", "relu") ? Activation::relu : Activation::sigmoid),
       per_output_(options.is("loss", "per-output")),
-      updates_(options.count("updates")),
+      updates_(options.count("updates") * (options.has("draws") ? options.count("draws") : 1)),
       dropout_(options.has("dropout") ? options.single("dropout") : 0),
       schedule_(options),
       rng_(rng.fork("units")),
-      layers_(make_layers(layer_outputs(options, classes), options, rng)) {
-  for (const std::size_t size : layer_outputs(options, classes)) {
+      layers_(make_layers(layer_outputs(options.layers("hidden"), classes), options, rng)) {
+  for (const std::size_t size : layer_outputs(options.layers("hidden"), classes)) {
     const Floats zeros(whole_lines(size));
     stages_.push_back({size, {}, zeros, zeros, zeros});
   }

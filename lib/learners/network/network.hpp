@@ -46,7 +46,7 @@ class Network final : public Classifier {
   std::vector<Stage> stages_;
   kernels::Activation activation_;
   bool per_output_;
-  std::size_t updates_;
+  std::size_t updates_;  // Passes over each example. BGD makes one for each of its draws.
   float dropout_;
   RateSchedule schedule_;
   Rng rng_;
@@ -56,10 +56,8 @@ class Network final : public Classifier {
 };
 
 OptionSpec hidden_option();
-// The hidden layers' sizes, then the number of classes.
-std::vector<std::size_t> layer_outputs(const Options& options, int classes);
 // Of a network that keeps `copies` numbers for each weight.
-Cost network_cost(const Options& options, const StreamShape& shape, double copies);
+Cost network_cost(const std::vector<std::size_t>& hidden, const StreamShape& shape, double copies);
 
 // A method that runs a Network on these layers. It gets the options that all of them share.
 Method network_method(MethodSpec spec, LayersFactory& make_layers);

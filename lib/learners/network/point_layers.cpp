@@ -76,6 +76,7 @@ class PointLayers final : public Layers {
 
   void grow(std::size_t layer, std::size_t inputs) {
     Layer& own = layers_[layer];
+    if (inputs * own.cols == own.weights.size()) return;
     own.deferred.apply(own.view());
     grow_with_normals(own.weights, inputs * own.cols, initial_std_[layer](inputs),
                       initial_.fork(layer));

@@ -1,0 +1,178 @@
+// Several reward models side by side. All learn from every round, and the policy explores on a
+// weighted mean of their forecasts. The weights follow their recent errors on the pulled arms.
+//
+// The parts are `linear` and `adaptive`. Where the arms pay 0 or 1 there is a third, a `replay`
+// network with a softmax over the arms. It assumes that at most one arm pays, so each round teaches
+// it about all of them. Where that is false, its errors take its weight away.
+#include "data/features/row_reader.hpp"
+#include "learners/network/replay.hpp"
+#include "policies/adaptive.hpp"
+#include "policies/encoding.hpp"
+#include "policies/linear.hpp"
+#include "policies/neural_model.hpp"
+
+namespace beliefbench::policies {
+namespace {
+
+// The weight of a second forecast beside a first that had the least squared error of late.
+class MixingWeight {
+ public:
+  // A half at first.
+  [[nodiscard]] double value() const {
+    return std::clamp((agreement_ + 0.5) / (squares_ + 1), 0.0, 1.0);
+  }
+
+  void observe(double first, double second, double reward) {
+    agreement_ = discount * agreement_ + (second - first) * (reward - first);
+    squares_ = discount * squares_ + (second - first) * (second - first);
+  }
+  void transfer(Archive& archive) { archive(agreement_, squares_); }
+
+ private:
+  static constexpr double discount = 1 - 1.0 / 500;
+
+  double agreement_ = 0;
+  double squares_ = 0;
+};
+
+double mix(double first, double second, double weight) { return first + weight * (second - first); }
+
+class HybridModel final : public RewardModel, private Forecast {
+ public:
+  HybridModel(const Task& task, Options options, const Rng& rng, int threads)
+      : logistic_(options.is("last-layer", "logistic")), linear_(make_linear_model(task, options)) {
+    options.values.erase("covariance");
+    neural_ = make_neural_model(task, options, rng, threads, make_adaptive);
+    if (!options.has("softmax") || !options.flag("softmax")) return;
+    // The last class stands for a round in which no arm pays.
+    chances_.resize(task.arms() + 1);
+    softmax_ = learners::make_replay({.buffer = options.count("buffer")},
+                                     static_cast<int>(chances_.size()), rng.fork("softmax"));
+    softmax_->widen(data::RowReader::features(task.layout));
+  }
+
+  void look_ahead(const data::Inputs* inputs) override { neural_->look_ahead(inputs); }
+
+  const Forecast& forecast(const Context& context) override {
+    of_linear_ = &linear_->forecast(context);
+    of_neural_ = &neural_->forecast(context);
+    if (softmax_) softmax_->predict(reader_.read(*context.inputs, context.first), chances_);
+    return *this;
+  }
+
+  void learn(const Context& context, const Feedback& feedback) override {
+    forecast(context);
+    const auto a = static_cast<std::size_t>(feedback.action);
+    if (softmax_) {
+      softmax_weight_.observe(reward_at(layers_mean(a)), chances_[a], feedback.reward);
+      softmax_->learn({reader_.read(*context.inputs, context.first), feedback.action},
+                      feedback.reward > 0);
+    }
+    neural_weight_.observe(reward_at(of_linear_->mean(a)), reward_at(of_neural_->mean(a)),
+                           feedback.reward);
+    linear_->learn(context, feedback);
+    neural_->learn(context, feedback);
+  }
+
+  void transfer(Archive& archive) override {
+    archive(*linear_, *neural_, neural_weight_, softmax_weight_);
+    if (softmax_) archive(*softmax_);
+  }
+
+ private:
+  [[nodiscard]] double layers_mean(std::size_t a) const {
+    return mix(of_linear_->mean(a), of_neural_->mean(a), neural_weight_.value());
+  }
+
+  [[nodiscard]] std::size_t actions() const override { return of_linear_->actions(); }
+  [[nodiscard]] double mean(std::size_t a) const override {
+    if (!softmax_) return layers_mean(a);
+    const double p = chances_[a];
+    const double score = logistic_ ? std::log((p + 1e-3) / (1 + 1e-3 - p)) : 6 * p - 3;
+    return mix(layers_mean(a), score, softmax_weight_.value());
+  }
+  // The softmax network has no belief, so the uncertainty is that of the two last layers.
+  [[nodiscard]] double variance(std::size_t a) const override {
+    return mix(of_linear_->variance(a), of_neural_->variance(a), neural_weight_.value());
+  }
+  [[nodiscard]] double most_variance(std::size_t a) const override {
+    return mix(of_linear_->most_variance(a), of_neural_->most_variance(a), neural_weight_.value());
+  }
+  [[nodiscard]] bool correlated() const override { return of_linear_->correlated(); }
+  void covariances(std::size_t a, std::span<double> out) const override {
+    std::vector<double> neural(out.size());
+    of_linear_->covariances(a, out);
+    of_neural_->covariances(a, neural);
+    for (std::size_t b = a; b < out.size(); ++b)
+      out[b] = mix(out[b], neural[b], neural_weight_.value());
+  }
+  [[nodiscard]] double reward_at(double score) const override {
+    return of_linear_->reward_at(score);
+  }
+
+  bool logistic_;
+  std::unique_ptr<RewardModel> linear_;
+  std::unique_ptr<RewardModel> neural_;
+  std::unique_ptr<learners::ReplayClassifier> softmax_;
+  MixingWeight neural_weight_;   // Beside the linear model.
+  MixingWeight softmax_weight_;  // Beside the mean of those two.
+
+  // The parts' forecasts for the latest context.
+  const Forecast* of_linear_ = nullptr;
+  const Forecast* of_neural_ = nullptr;
+  std::vector<float> chances_;
+  data::RowReader reader_;
+};
+
+}  // namespace
+
+Method hybrid_method() {
+  std::vector<PolicyOptions> parts = neural_options(adaptive_options());
+  PolicyOption covariance = linear_covariance_option();
+  covariance.spec.fallback = "auto";
+  covariance.spec.only_if_given = false;
+  const PolicyOption shared_variance{
+      .spec = number_option(OptionSpec::Kind::real, "shared-variance",
+                            "with real rewards: the least noise that an arm explores with, as a "
+                            "share of the variance of all rewards",
+                            "0.15", 0),
+      .settle = [](Options& options, const StreamShape& shape, Preset /*preset*/) {
+        if (!shape.real_rewards) options.values.erase("shared-variance");
+      }};
+  const PolicyOption softmax{{.name = "softmax",
+                              .help = "add a network that takes at most one arm to pay in a round",
+                              .kind = OptionSpec::Kind::flag,
+                              .fallback = "auto",
+                              .words = {"auto"}},
+                             {"true", "", "true", "true"},
+                             [](Options& options, const StreamShape& shape, Preset preset) {
+                               on_wide_tables("softmax", false)(options, shape, preset);
+                               if (shape.real_rewards || options.is("task", "pool"))
+                                 options.values.erase("softmax");
+                             }};
+  parts.push_back({covariance, softmax, shared_variance});
+  MethodSpec spec = policy_spec(
+      "hybrid", "linear and neural models, mixed by their record: try this first", true, parts);
+  spec.settle = [shared = spec.settle](Options& options, const StreamShape& shape, Preset preset) {
+    const bool automatic = options.is("steps", "auto") && options.is("learning-rate", "auto");
+    shared(options, shape, preset);
+    // Beside the other parts, a table's short phases do as well with fewer and larger steps.
+    const std::size_t steps = std::max<std::size_t>(50, options.count("retrain-every") / 5);
+    if (!automatic || shape.sentence_pairs || steps >= options.count("steps")) return;
+    options.values["learning-rate"] = options.real("learning-rate") *
+                                      static_cast<double>(options.count("steps")) /
+                                      static_cast<double>(steps);
+    options.values["steps"] = static_cast<std::int64_t>(steps);
+  };
+  spec.cost = [](const Options& options, const StreamShape& shape) {
+    Cost networks = encoder_cost(options, shape);
+    networks.bytes += learners::replay_cost({.buffer = options.count("buffer")}, shape).bytes;
+    return math::combined(math::covariance_cost(options, linear_shape(options, shape)), networks);
+  };
+  return {spec, [](const Task& task, const Options& options, const Rng& rng, int threads) {
+            return make_policy(std::make_unique<HybridModel>(task, options, rng, threads), options,
+                               rng, Ties::random);
+          }};
+}
+
+}  // namespace beliefbench::policies
