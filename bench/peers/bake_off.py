@@ -1,9 +1,8 @@
 """The peers' error and regret on the bake-off's streams, and ours as a ratio to them."""
 
 import json
-import math
 from pathlib import Path
-from statistics import geometric_mean, mean
+from statistics import geometric_mean
 
 from .lab import Lab, Word
 from .results import Record
@@ -69,18 +68,11 @@ def table(peers: list[Record], reports: list[Path]) -> str:
         if "river_error" in record
     ]
     rows = sorted(
-        (
-            metric,
-            geometric_mean(values) if all(values) else math.nan,
-            label,
-            mean(v < 1 for v in values),
-        )
+        (metric, geometric_mean(values) if all(values) else 0, label, sum(v < 1 for v in values))
         for (metric, label), values in ratios.items()
         if len(values) == len(peers)
     )
     lines = ["| metric | method | ratio to Vowpal Wabbit | tables won |", "|---|---|--:|--:|"]
-    lines += [
-        f"| {metric.replace('_', ' ')} | {label} | {ratio:.3f} | {won * len(peers):.0f} of {len(peers)} |"
-        for metric, ratio, label, won in rows
-    ]
+    for metric, ratio, label, won in rows:
+        lines.append(f"| {metric.replace('_', ' ')} | {label} | {ratio:.3f} | {won} |")
     return "\n".join(lines)

@@ -117,7 +117,7 @@ Tool linear_tool() {
           .default_data = "breast-cancer",
           .consumer = data::Consumer::linear,
           .methods = with_baselines(learners::linear_methods(), classifier_baselines()),
-          .common_options = {"learning-rate", "prior-std", "flow", "label-noise"}};
+          .common_options = {"learning-rate", "flow", "label-noise"}};
 }
 
 Tool network_tool() {
@@ -129,7 +129,7 @@ Tool network_tool() {
           .default_data = "digits",
           .consumer = data::Consumer::network,
           .methods = with_baselines(learners::network_methods(), classifier_baselines()),
-          .common_options = {"learning-rate", "prior-std", "hidden", "label-noise"}};
+          .common_options = {"learning-rate", "hidden", "label-noise"}};
 }
 
 Tool bandit_tool() {

@@ -23,7 +23,7 @@ def test_the_bake_off_runs_the_peers_on_our_streams():
     table = run(SCRIPT, *words, "--output", "peers.json", "--reports", "ours.json").stdout
     (peers,) = load("peers.json")["comparisons"]
     theirs = peers["online_error"]["mean"]
-    assert 0 < min(theirs, peers["regret"]["mean"], peers["river_error"])
+    assert min(theirs, peers["regret"]["mean"], peers["river_error"]) > 0
     assert max(theirs, peers["regret"]["mean"], peers["river_error"]) < 0.15
     assert (
         f"laplace` | {mean(load('ours.json'), 'laplace', 'online_error') / theirs:.3f} |" in table
