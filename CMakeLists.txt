@@ -5,6 +5,7 @@ project(beliefbench VERSION 0.1.0 LANGUAGES C CXX
 option(BELIEFBENCH_TESTS "Build the tests" ON)
 option(BELIEFBENCH_BENCHMARKS "Build the microbenchmarks" ON)
 option(BELIEFBENCH_MPI "Build the module behind --mpi, if MPI is found" ON)
+option(BELIEFBENCH_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(BELIEFBENCH_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)

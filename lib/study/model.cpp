@@ -44,9 +44,13 @@ void Model::restore() {
   policy_ = evaluation::restore(std::get<policies::Method>(saved_.method.kind), state, task, 1);
 }
 
-void Model::learn(Row x, int label) {
-  classifier_->step({x, noise_.next(label)}, probabilities_);
-  ++saved_.state.rounds;
+void Model::learn(const data::FeatureRows& rows, std::span<const std::int64_t> labels) {
+  // Examples are assembled ahead, since reading one back just after it was stored is slow.
+  examples_.resize(rows.size());
+  for (std::size_t i = 0; i < examples_.size(); ++i)
+    examples_[i] = {rows.row(i), noise_.next(static_cast<int>(labels[i]))};
+  for (const learners::Example& example : examples_) classifier_->step(example, probabilities_);
+  saved_.state.rounds += rows.size();
   if (!std::isfinite(std::reduce(probabilities_.begin(), probabilities_.end())))
     throw Diverged(fmt::format("prediction {} is not finite", saved_.state.rounds));
 }

@@ -24,8 +24,8 @@ class Model {
   [[nodiscard]] policies::Policy* policy() const { return policy_.get(); }
   [[nodiscard]] bool is_pool() const { return saved_.state.options.is("task", "pool"); }
 
-  // One round of a classifier, as a run plays it. Throws Diverged.
-  void learn(Row x, int label);
+  // A classifier's round for each row, as a run plays it. Throws Diverged.
+  void learn(const data::FeatureRows& rows, std::span<const std::int64_t> labels);
   // One round of a policy.
   void learn(const policies::Context& context, const policies::Feedback& feedback);
 
@@ -40,6 +40,7 @@ class Model {
   std::unique_ptr<policies::Policy> policy_;
   data::LabelNoise noise_;
   std::vector<float> probabilities_;
+  std::vector<learners::Example> examples_;
 };
 
 // Throws InputError.

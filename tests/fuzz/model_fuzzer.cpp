@@ -17,7 +17,6 @@ void use(study::Model& model) {
       const Row x = std::get<data::FeatureRows>(examples.inputs).row(i);
       classifier->predict(x, probabilities);
       if (classifier->mean_spread()) classifier->predict_averaged(x, probabilities);
-      model.learn(x, 1);
     } else {
       const policies::Context context{&examples.inputs, model.is_pool() ? 0 : i,
                                       model.is_pool() ? examples.size() : 1};
@@ -25,6 +24,9 @@ void use(study::Model& model) {
       model.learn(context, {model.policy()->choose(context), 1});
     }
   }
+  if (model.classifier() != nullptr)
+    model.learn(std::get<data::FeatureRows>(examples.inputs),
+                std::vector<std::int64_t>(examples.size(), 1));
   static_cast<void>(model.bytes());
 }
 

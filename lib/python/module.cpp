@@ -1,0 +1,14 @@
+// beliefbench._core, which only the package's own Python files use. _core.pyi describes it.
+#include <nanobind/nanobind.h>
+
+#include "core/error.hpp"
+#include "python/bindings.hpp"
+
+// NOLINTNEXTLINE: the macro's own code.
+NB_MODULE(_core, module) {
+  using namespace beliefbench;
+  const nanobind::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
+  const nanobind::exception<Diverged> diverged(module, "DivergedError", PyExc_ArithmeticError);
+  python::bind_study(module);
+  python::bind_model(module);
+}

@@ -1,0 +1,141 @@
+#include "python/new_model.hpp"
+
+#include <algorithm>
+
+#include "cli/data_flags.hpp"
+#include "core/machine.hpp"
+#include "core/text.hpp"
+#include "data/streams/order.hpp"
+#include "evaluation/tuning.hpp"
+#include "study/plan.hpp"
+
+namespace beliefbench::python {
+namespace {
+
+study::Tool tool_for(const ModelRequest& request) {
+  if (!request.tool.empty()) return study::tool_named(request.tool);
+  const auto has_method = [&](const study::Tool& tool) {
+    return std::ranges::count(tool.methods, request.method, &study::Method::name) > 0;
+  };
+  study::Tool linear = study::linear_tool();
+  study::Tool network = study::network_tool();
+  return request.options.contains("hidden") || (has_method(network) && !has_method(linear))
+             ? network
+             : linear;
+}
+
+study::Setting setting_for(const study::Tool& tool, const ModelRequest& request, Preset preset) {
+  study::Grid grid{{request.method}, request.options};
+  grid.values.erase("scale");
+  grid.values.erase("preset");
+  std::vector<study::Setting> settings = expand_grid(tool, grid, preset);
+  std::erase_if(settings, [&](const auto& one) { return one.method->name() != request.method; });
+  if (settings.size() != 1) refuse("a model has one method, and one value for each option");
+  std::vector<std::string> known = {"scale", "preset"};
+  for (const OptionSpec& option : settings[0].method->spec().options) known.push_back(option.name);
+  for (const auto& [name, values] : grid.values) {
+    if (std::ranges::count(known, name) == 0)
+      refuse("{} has no option '{}'; {}", request.method, name, suggest(name, known));
+  }
+  return settings[0];
+}
+
+// Leaves the first rows in `raw`.
+data::Encoding fit_matrix(const ModelRequest& request, const Rows& rows, data::RawRows& raw) {
+  if (rows.columns() == 0 || rows.columns() > data::limits::features)
+    refuse("the rows have {} features, but must have 1 to {}", rows.columns(),
+           data::limits::features);
+  const std::vector<double> offsets = rows.offsets();
+  // Fitting reads rows without their zeros, as files give them.
+  data::FeatureRows one;
+  data::RowBuilder builder;
+  raw.features.features = rows.columns();
+  raw.labels.resize(std::min(rows.size(), data::prefix_rows));
+  for (std::size_t i = 0; i < raw.size(); ++i) {
+    rows.read(i, 1, offsets, one);
+    for (std::size_t k = 0; k < one.values.size(); ++k) builder.add(one.indices[k], one.values[k]);
+    builder.append_to(raw.features);
+  }
+  return data::Encoding::of_numbers(offsets, request.columns);
+}
+
+data::Encoding fit_table(const ModelRequest& request, std::string_view csv, data::RawRows& raw) {
+  data::LoadOptions options = frame_options();
+  options.label = request.columns.at(request.columns.size() - 1);
+  options.categorical = request.categorical;
+  options.large_sample = true;
+  data::Reader reader(options);
+  reader.read_all(data::Input::of(csv, "the table"), raw);
+  if (reader.mapping().sentence_pairs || raw.features.features == 0)
+    refuse("the table has no columns that a model can use");
+  return std::move(reader.encoding());
+}
+
+void tune_on(const data::RawRows& raw, const ModelRequest& request,
+             std::span<const std::int64_t> labels, study::SavedModel& model,
+             const std::function<void()>& poll) {
+  data::Examples prefix;
+  const data::RowList rows =
+      data::row_range(0, std::min({raw.size(), labels.size(), data::prefix_rows}));
+  apply_scaling(model.featurizer.scaling(), raw.features, rows,
+                std::get<data::FeatureRows>(prefix.inputs));
+  const std::vector<std::string>& names = model.featurizer.class_names();
+  for (const std::int64_t label : labels.first(rows.size())) {
+    const std::string& name = request.classes.at(static_cast<std::size_t>(label));
+    prefix.labels.push_back(static_cast<int>(std::ranges::find(names, name) - names.begin()));
+  }
+  learners::Method method = std::get<learners::Method>(model.method.kind);
+  method.make = [&, make = method.make](const Options& options, int classes, const Rng& rng) {
+    poll();
+    return make(options, classes, rng);
+  };
+  RunResult ignored;
+  evaluation::tune(method, model.state.options, prefix, raw.features.features, model.classes(),
+                   request.seed, ignored);
+}
+
+}  // namespace
+
+study::SavedModel new_model(const ModelRequest& request, const Rows& rows,
+                            std::span<const std::int64_t> labels,
+                            const std::function<void()>& poll) {
+  if (request.classes.size() < 2 || request.classes.size() > data::limits::classes)
+    refuse("a model needs 2 to {} classes or actions, but got {} class(es)", data::limits::classes,
+           request.classes.size());
+  if (rows.size() == 0) refuse("there are no rows");
+  const study::Tool tool = tool_for(request);
+  if (labels.empty() != (tool.consumer == data::Consumer::bandit))
+    refuse("{} has no {}", tool.name, labels.empty() ? "policies" : "classifiers");
+  const cli::Arguments arguments{{request.options.begin(), request.options.end()}};
+  const Preset preset = cli::load_options(arguments).preset;
+  const data::Scale scale =
+      cli::stream_options(arguments, tool.consumer).scale.value_or(data::Scale::automatic);
+  const study::Setting setting = setting_for(tool, request, preset);
+
+  data::RawRows raw;
+  data::Encoding encoding =
+      rows.csv() ? fit_table(request, *rows.csv(), raw) : fit_matrix(request, rows, raw);
+  const data::Scaling scaling =
+      fit_scaling(raw, data::row_range(0, std::min(raw.size(), data::prefix_rows)), scale);
+  study::GridCell cell{.setting = &setting};
+  cell.settle({.features = raw.features.features,
+               .classes = static_cast<int>(request.classes.size()),
+               .rounds = request.rounds,
+               .real_rewards = request.real_rewards,
+               .non_zeros = scaling.non_zeros},
+              preset);
+  if (cell.cost.bytes > memory_limit())
+    refuse("{} needs {} of memory; {}", cell.cost.cause, bytes_text(cell.cost.bytes),
+           cell.cost.remedy);
+
+  study::SavedModel model{tool.name,
+                          *setting.method,
+                          {std::move(encoding), request.classes, scaling},
+                          {cell.options, request.seed}};
+  model.state.real_rewards = request.real_rewards;
+  model.state.dense = scaling.dense && scaling.columns.size() == raw.features.features;
+  if (!labels.empty()) tune_on(raw, request, labels, model, poll);
+  return model;
+}
+
+}  // namespace beliefbench::python

@@ -1,0 +1,160 @@
+#include "python/rows.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "data/formats/numbers.hpp"
+#include "data/streams/order.hpp"
+
+namespace beliefbench::python {
+namespace {
+
+template <class Number>
+void narrow(const Number* values, std::span<const double> offsets, float* out) {
+#pragma omp simd
+  for (std::size_t c = 0; c < offsets.size(); ++c)
+    out[c] = static_cast<float>(values[c] - offsets[c]);
+}
+
+bool has_infinity(std::span<const float> values) {
+  int found = 0;
+#pragma omp simd reduction(| : found)
+  for (std::size_t i = 0; i < values.size(); ++i)  // NOLINT(modernize-loop-convert)
+    found |= static_cast<int>(std::abs(values[i]) > std::numeric_limits<float>::max());
+  return found != 0;
+}
+
+}  // namespace
+
+void MatrixBuffer::open(nanobind::handle object, bool writable) {
+  const int flags = PyBUF_C_CONTIGUOUS | PyBUF_FORMAT | (writable ? PyBUF_WRITABLE : 0);
+  if (PyObject_GetBuffer(object.ptr(), &view_, flags) != 0) throw nanobind::python_error();
+  const std::string_view format = view_.format;
+  if (view_.ndim != 2 || (format != "d" && format != "f"))
+    refuse("the rows must be a matrix of numbers");
+  type_ = format[0];
+}
+
+Rows::Rows(nanobind::handle object) {
+  namespace nb = nanobind;
+  if (!nb::isinstance<nb::tuple>(object)) {
+    matrix_.open(object, false);
+    size_ = matrix_.size(0);
+    columns_ = matrix_.size(1);
+  } else if (nb::len(object) == 2) {
+    const auto text = nb::cast<nb::bytes>(object[0]);
+    csv_.emplace(text.c_str(), text.size());
+    size_ = nb::cast<std::size_t>(object[1]);
+  } else {
+    starts_ = nb::cast<Array<std::int64_t>>(object[0]);
+    indices_ = nb::cast<Array<std::int64_t>>(object[1]);
+    values_ = nb::cast<Array<double>>(object[2]);
+    columns_ = nb::cast<std::size_t>(object[3]);
+    check_sparse();
+    size_ = starts_.size() - 1;
+  }
+}
+
+// SciPy lets anyone change a matrix's arrays.
+void Rows::check_sparse() const {
+  const std::span starts(starts_.data(), starts_.size());
+  bool sound = !starts.empty() && starts.front() >= 0 && std::ranges::is_sorted(starts) &&
+               std::cmp_less_equal(starts.back(), std::min(indices_.size(), values_.size()));
+  for (std::size_t row = 0; sound && row + 1 < starts.size(); ++row) {
+    std::int64_t least = 0;
+    for (std::int64_t i = starts[row]; sound && i < starts[row + 1]; ++i) {
+      const std::int64_t column = indices_.data()[i];
+      sound = column >= least && std::cmp_less(column, columns_);
+      if (sound) least = column + 1;
+    }
+  }
+  if (!sound) refuse("the sparse matrix's indices are out of order or out of range");
+}
+
+std::vector<double> Rows::offsets() const {
+  std::vector<double> offsets(columns_);
+  for (std::size_t column = 0; matrix_.doubles() != nullptr && column < columns_; ++column) {
+    std::vector<double> sample;
+    for (std::size_t row = 0; row < std::min<std::size_t>(size_, 1000); ++row) {
+      if (const double value = matrix_.doubles()[row * columns_ + column]; data::fits_float(value))
+        sample.push_back(value);
+    }
+    std::ranges::sort(sample);
+    offsets[column] = data::offset_of(sample);
+  }
+  return offsets;
+}
+
+void Rows::read(std::size_t first, std::size_t count, std::span<const double> offsets,
+                data::FeatureRows& out) const {
+  const bool sparse = starts_.is_valid();
+  out.features = columns_;
+  out.dense = !sparse || std::ranges::any_of(offsets, [](double offset) { return offset != 0; });
+  out.offsets.assign(1, 0);
+  out.indices.resize(out.dense ? columns_ : 0);
+  std::iota(out.indices.begin(), out.indices.end(), 0);
+  out.values.resize(out.dense ? count * columns_ : 0);
+  for (std::size_t row = first; row < first + count; ++row) {
+    float* const dense_row = out.values.data() + out.offsets.back();
+    if (matrix_.doubles() != nullptr)
+      narrow(matrix_.doubles() + row * columns_, offsets, dense_row);
+    if (matrix_.floats() != nullptr) narrow(matrix_.floats() + row * columns_, offsets, dense_row);
+    if (sparse && out.dense)
+      std::ranges::transform(offsets, dense_row,
+                             [](double offset) { return static_cast<float>(-offset); });
+    for (std::int64_t i = sparse ? starts_(row) : 0; sparse && i < starts_(row + 1); ++i) {
+      const auto column = static_cast<std::uint32_t>(indices_(i));
+      const auto value = static_cast<float>(values_(i) - offsets[column]);
+      if (out.dense) {
+        dense_row[column] = value;
+      } else {
+        out.indices.push_back(column);
+        out.values.push_back(value);
+      }
+    }
+    out.offsets.push_back(out.dense ? out.offsets.back() + columns_ : out.values.size());
+  }
+  if (has_infinity(out.values)) refuse("a value is infinite, or too large for single precision");
+}
+
+RowFeaturizer::RowFeaturizer(const data::Featurizer& featurizer)
+    : featurizer_(featurizer),
+      offsets_(featurizer.encoding().number_offsets()),
+      numbers_(data::row_range(0, block_rows)) {}
+
+void RowFeaturizer::each_block(const Rows& rows, const Visit& visit) {
+  const std::size_t count = rows.size();
+  if (rows.csv()) {
+    data::FeaturizedFile file(featurizer_, data::Input::of(*rows.csv(), "the table"),
+                              frame_options());
+    data::Examples block;
+    for (std::size_t first = 0; first < count; first += block.size()) {
+      if (!file.read(block, std::min(block_rows, count - first)))
+        refuse("the table: only {} of its {} rows could be read", first, rows.size());
+      visit(block.inputs, first);
+    }
+    return;
+  }
+  if (!offsets_) refuse("the model did not learn from plain numbers, so it cannot take a matrix");
+  if (rows.columns() != offsets_->size())
+    refuse("X has {} features, but the model is expecting {} features as input", rows.columns(),
+           offsets_->size());
+  for (std::size_t first = 0; first < count; first += block_rows) {
+    const std::size_t size = std::min(block_rows, count - first);
+    rows.read(first, size, *offsets_, raw_);
+    apply_scaling(featurizer_.scaling(), raw_, std::span(numbers_).first(size),
+                  std::get<data::FeatureRows>(scaled_));
+    visit(scaled_, first);
+  }
+}
+
+data::LoadOptions frame_options() {
+  data::LoadOptions options;
+  options.format = "csv";
+  options.header = true;
+  options.encoding = "utf-8";
+  return options;
+}
+
+}  // namespace beliefbench::python

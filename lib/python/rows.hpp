@@ -1,0 +1,101 @@
+// Rows that Python passes in, and their features.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+
+#include <functional>
+#include <optional>
+
+#include "data/features/featurizer.hpp"
+
+namespace beliefbench::python {
+
+template <class T>
+using Array =
+    nanobind::ndarray<const T, nanobind::ndim<1>, nanobind::c_contig, nanobind::device::cpu>;
+
+// A view of a matrix of floats or doubles in row order. It uses the buffer protocol directly,
+// because for a single row, converting to nanobind's array would take longer than predicting.
+class MatrixBuffer {
+ public:
+  MatrixBuffer() = default;
+  MatrixBuffer(const MatrixBuffer&) = delete;
+  MatrixBuffer& operator=(const MatrixBuffer&) = delete;
+  ~MatrixBuffer() { PyBuffer_Release(&view_); }
+
+  // Throws InputError.
+  void open(nanobind::handle object, bool writable);
+
+  [[nodiscard]] std::size_t size(int axis) const {
+    return static_cast<std::size_t>(view_.shape[axis]);
+  }
+  // At most one of the two is not null.
+  [[nodiscard]] double* doubles() const {
+    return type_ == 'd' ? static_cast<double*>(view_.buf) : nullptr;
+  }
+  [[nodiscard]] float* floats() const {
+    return type_ == 'f' ? static_cast<float*>(view_.buf) : nullptr;
+  }
+
+ private:
+  Py_buffer view_{};
+  char type_ = 0;
+};
+
+// One of: a matrix; a sparse matrix as (indptr, indices, data, columns); a table as (CSV, rows).
+// Creating and destroying it need the interpreter's lock, and using it does not.
+class Rows {
+ public:
+  // Throws InputError.
+  explicit Rows(nanobind::handle object);
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  // Of a matrix.
+  [[nodiscard]] std::size_t columns() const { return columns_; }
+  [[nodiscard]] std::optional<std::string_view> csv() const { return csv_; }
+
+  // What to subtract from each column of a matrix; see data::offset_of().
+  [[nodiscard]] std::vector<double> offsets() const;
+  // Replaces `out` with some rows of a matrix, less the offsets. Throws InputError.
+  void read(std::size_t first, std::size_t count, std::span<const double> offsets,
+            data::FeatureRows& out) const;
+
+ private:
+  void check_sparse() const;
+
+  std::size_t size_ = 0;
+  std::size_t columns_ = 0;
+  MatrixBuffer matrix_;
+  Array<std::int64_t> starts_;
+  Array<std::int64_t> indices_;
+  Array<double> values_;
+  std::optional<std::string_view> csv_;
+};
+
+// Turns rows into a model's inputs, a block at a time.
+class RowFeaturizer {
+ public:
+  static constexpr std::size_t block_rows = 256;
+  // Gets a block, and the number of its first row.
+  using Visit = std::function<void(const data::Inputs&, std::size_t first)>;
+
+  // `featurizer` must outlive this.
+  explicit RowFeaturizer(const data::Featurizer& featurizer);
+
+  [[nodiscard]] bool takes_matrices() const { return offsets_.has_value(); }
+  // Throws InputError.
+  void each_block(const Rows& rows, const Visit& visit);
+
+ private:
+  const data::Featurizer& featurizer_;
+  std::optional<std::vector<double>> offsets_;
+  data::FeatureRows raw_;
+  data::Inputs scaled_;
+  std::vector<std::uint32_t> numbers_;
+};
+
+// How the package writes a data frame.
+data::LoadOptions frame_options();
+
+}  // namespace beliefbench::python

@@ -1,0 +1,137 @@
+// Studies and their reports.
+#include <nanobind/stl/function.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <atomic>
+#include <mutex>
+
+#include "cli/console.hpp"
+#include "cli/runner.hpp"
+#include "cli/study_flags.hpp"
+#include "core/text.hpp"
+#include "python/bindings.hpp"
+#include "report/model/storage.hpp"
+#include "report/render/page.hpp"
+#include "study/build.hpp"
+
+namespace beliefbench::python {
+namespace {
+
+namespace nb = nanobind;
+
+// Python functions, which take the interpreter's lock when they are called. A round gets the number
+// of features, a row, and its label or nothing; it predicts, and then learns if there is a label.
+using Round = std::function<std::vector<float>(std::size_t, std::vector<std::uint32_t>,
+                                               std::vector<float>, std::optional<int>)>;
+using MakeRound = std::function<Round(int classes)>;
+
+class PythonClassifier final : public learners::Classifier {
+ public:
+  explicit PythonClassifier(Round round) : round_(std::move(round)) {}
+
+  void widen(std::size_t features) override { features_ = features; }
+  void step(const learners::Example& example, std::span<float> probabilities) override {
+    call(example.x, example.label, probabilities);
+  }
+  void predict(Row x, std::span<float> probabilities) override {
+    call(x, std::nullopt, probabilities);
+  }
+  void transfer(Archive& /*archive*/) override {
+    refuse("a Python object cannot be saved as a model");
+  }
+
+ private:
+  void call(Row x, std::optional<int> label, std::span<float> probabilities) {
+    const std::vector<float> answer = round_(features_, {x.indices.begin(), x.indices.end()},
+                                             {x.values.begin(), x.values.end()}, label);
+    if (answer.size() != probabilities.size())
+      refuse("it gave {} probabilities for {} classes", answer.size(), probabilities.size());
+    std::ranges::copy(answer, probabilities.begin());
+  }
+
+  Round round_;
+  std::size_t features_ = 0;
+};
+
+void require_known_options(const study::Tool& tool, const cli::Arguments& arguments) {
+  std::vector<std::string> known = {"config", "quick", "shard", "json"};
+  for (const auto& flags : {cli::study_flags(tool), cli::execution_flags()}) {
+    for (const cli::Flag& flag : flags) known.push_back(flag.name);
+  }
+  for (const auto& [name, values] : arguments.typed) {
+    if (std::ranges::count(known, name) == 0)
+      refuse("unknown option '{}'; {}", name, suggest(name, known));
+  }
+}
+
+// run() works on one thread, while another may call cancel().
+class Study final : study::Observer {
+ public:
+  std::string run(const std::string& tool_name,
+                  const std::map<std::string, std::vector<std::string>>& options,
+                  const std::vector<std::pair<std::string, MakeRound>>& own_methods) {
+    study::Tool tool = study::tool_named(tool_name);
+    for (const auto& [name, make_round] : own_methods) {
+      if (tool.consumer == data::Consumer::bandit)
+        refuse("{}: a Python object can be a classifier, but not a policy; see --external", name);
+      const auto make = [&](const Options& /*options*/, int classes, const Rng& /*rng*/) {
+        return std::make_unique<PythonClassifier>(make_round(classes));
+      };
+      tool.add({learners::Method{tool.own_spec(name), make}, study::Method::Role::own});
+    }
+    cli::Arguments arguments{{options.begin(), options.end()}};
+    require_known_options(tool, arguments);
+    cli::apply_config(tool, arguments);
+    const study::StudySpec spec = cli::study_spec(tool, arguments);
+    cli::check_report_path(spec, arguments);
+    const std::string json = to_json(run_study(spec, *this));
+    if (arguments.has("json")) cli::write_output(arguments.text("json"), json);
+    return json;
+  }
+
+  void cancel() { cancelled_ = true; }
+  // Once run() has returned.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
+ private:
+  void warning(const std::string& text) override {
+    const std::scoped_lock lock(mutex_);
+    warnings_.push_back(text);
+  }
+  void failure(const std::string& text) override { warning(text); }
+  [[nodiscard]] bool cancelled() const override { return cancelled_; }
+
+  std::atomic<bool> cancelled_ = false;
+  std::mutex mutex_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace
+
+void bind_study(nb::module_& module) {
+  const nb::call_guard<nb::gil_scoped_release> unlocked;
+  nb::class_<Study>(module, "Study")
+      .def(nb::init<>())
+      .def("run", &Study::run, unlocked)
+      .def("cancel", &Study::cancel)
+      .def("warnings", &Study::warnings);
+  module.def("version", [] { return split(study::version_text(), ' ').front(); });
+  module.def(
+      "report_text",
+      [](const std::string& json, const std::string& name) {
+        return terminal_text(report::overview_tables(report::parse_report(json, name), {}));
+      },
+      unlocked);
+  module.def(
+      "report_html",
+      [](const std::string& json, const report::Draw& draw) {
+        return report::html_page({{"report", report::parse_report(json, "report")}}, {}, draw);
+      },
+      unlocked);
+}
+
+}  // namespace beliefbench::python
