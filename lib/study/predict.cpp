@@ -20,6 +20,7 @@ class Predictor {
         write_(write),
         classes_(model.featurizer().class_names()),
         bayesian_(model.classifier() != nullptr && model.classifier()->mean_spread()),
+        has_spread_(bayesian_ && model.classifier()->score_spread({}, 0)),
         rng_(Rng(spec.seed).fork("predict")),
         probabilities_(classes_.size()),
         propensities_(classes_.size()) {}
@@ -27,6 +28,7 @@ class Predictor {
   void add_header() {
     csv_.add("prediction");
     if (!model_.is_pool()) csv_.add_names("p_", classes_);
+    if (has_spread_) csv_.add("uncertainty");
     if (bayesian_) csv_.add_names("averaged_", classes_);
     if (model_.policy() != nullptr && !model_.is_pool()) {
       csv_.add("action");
@@ -65,6 +67,7 @@ class Predictor {
     const int best = index_of_max(probabilities_);
     csv_.add(classes_[static_cast<std::size_t>(best)]);
     csv_.add_each(probabilities_);
+    if (has_spread_) csv_.add(static_cast<float>(classifier.score_spread(x, best).value_or(0)));
     if (!bayesian_) return;
     classifier.predict_averaged(x, probabilities_);
     csv_.add_each(probabilities_);
@@ -91,6 +94,7 @@ class Predictor {
   const std::function<void(std::string_view)>& write_;
   const std::vector<std::string>& classes_;
   bool bayesian_;
+  bool has_spread_;
   Rng rng_;
   std::vector<float> probabilities_;
   std::vector<double> propensities_;

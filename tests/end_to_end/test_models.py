@@ -133,7 +133,12 @@ def test_going_on_in_two_steps_equals_going_on_in_one(tool):
 
 @pytest.mark.parametrize(
     ("tool", "method"),
-    [("beliefflow-lr", "bflo"), ("beliefflow-mlp", "bflo"), ("bll-bandit", "marginalize")],
+    [
+        ("beliefflow-lr", "bflo"),
+        ("beliefflow-mlp", "bflo"),
+        ("beliefflow-mlp", "sgd"),
+        ("bll-bandit", "marginalize"),
+    ],
 )
 def test_saving_and_loading_equals_a_run_that_never_stopped(tool, method):
     rng = random.Random(0)
@@ -170,6 +175,19 @@ def test_new_rows_may_come_in_any_shape(model):
     ]
     (line,) = predict(model, write("new.csv", [[70, "Paris", ""]], HEADER[1:4]))
     assert line["prediction"] == "Yes, soon"
+
+
+def test_the_uncertainty_is_the_spread_that_the_averaged_probability_uses(model):
+    rows = [[40, "Oslo", 70], [95, "Oslo", 5000]]
+    usual, odd = predict(model, write("new.csv", rows, HEADER[1:4]))
+    assert 0 < 2 * float(usual["uncertainty"]) < float(odd["uncertainty"])
+    # MacKay's approximation divides the log-odds by sqrt(1 + pi variance / 8).
+    plain, averaged = (
+        math.log(float(odd[name + "no"]) / float(odd[name + "Yes, soon"]))
+        for name in ("p_", "averaged_")
+    )
+    divisor = math.sqrt(1 + math.pi * float(odd["uncertainty"]) ** 2 / 8)
+    assert plain / averaged == pytest.approx(divisor, rel=1e-4)
 
 
 def test_plain_numbers_may_change_their_format():
