@@ -1,9 +1,6 @@
 #include <beliefbench/suite.hpp>
-#include <limits>
 
-#include "cli/console.hpp"
-#include "cli/runner.hpp"
-#include "core/error.hpp"
+#include "api/own_methods.hpp"
 
 namespace beliefbench {
 namespace {
@@ -35,39 +32,19 @@ class LearnerAdapter final : public learners::Classifier {
   std::unique_ptr<Learner> learner_;
 };
 
-study::Method adapted(const study::Tool& tool, const LearnerMethod& method) {
-  MethodSpec spec = tool.own_spec(method.name);
-  for (const Parameter& parameter : method.parameters) {
-    spec.options.push_back({.name = parameter.name,
-                            .help = parameter.help,
-                            .fallback = option_text(parameter.default_value),
-                            .least = std::numeric_limits<float>::lowest()});
-  }
-  const auto make = [method](const Options& options, int classes, const Rng& rng) {
-    Setup setup{classes, Rng(rng).bits(), {}};
-    for (const Parameter& parameter : method.parameters) {
-      setup.parameters[parameter.name] = options.real(parameter.name);
-    }
-    return std::make_unique<LearnerAdapter>(method.make(setup));
-  };
-  return {learners::Method{spec, make}, study::Method::Role::own};
+learners::Method adapted_learner(const MethodSpec& spec, const LearnerMethod& method) {
+  return {spec, [method](const Options& options, int classes, const Rng& rng) {
+            const Setup setup{classes, Rng(rng).bits(), api::values_of(method.parameters, options)};
+            return std::make_unique<LearnerAdapter>(method.make(setup));
+          }};
 }
 
 }  // namespace
 
 int suite_main(int argc, const char* const* argv, const std::vector<LearnerMethod>& methods,
                Family family) {
-  study::Tool tool = family == Family::linear ? study::linear_tool() : study::network_tool();
-  try {
-    for (const LearnerMethod& method : methods) {
-      tool.add(adapted(tool, method));
-      for (const Parameter& one : method.parameters) tool.common_options.push_back(one.name);
-    }
-  } catch (const InputError& error) {
-    cli::print_note(error.what());
-    return 2;
-  }
-  return cli::runner_main(tool, argc, argv);
+  return api::run_with(family == Family::linear ? study::linear_tool() : study::network_tool(),
+                       methods, adapted_learner, argc, argv);
 }
 
 }  // namespace beliefbench

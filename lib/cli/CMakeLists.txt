@@ -14,7 +14,7 @@ configure_file(experiments.cpp.in experiments.cpp @ONLY)
 
 beliefbench_layer(cli
   SOURCES arguments.cpp command.cpp compare_command.cpp completion.cpp console.cpp data_flags.cpp
-          method_flags.cpp model_flags.cpp predict_command.cpp progress.cpp
+          feedback_flags.cpp method_flags.cpp model_flags.cpp predict_command.cpp progress.cpp
           report_command.cpp reproduce_command.cpp runner.cpp
           study_flags.cpp ${CMAKE_CURRENT_BINARY_DIR}/experiments.cpp
   USES core kernels data external report study)

@@ -34,7 +34,7 @@ std::vector<Flag> runner_flags(const Tool& tool) {
 
 // An experiment file's own data files are found beside it, from whatever folder it is run.
 void find_files_beside(const std::filesystem::path& config, Arguments& arguments) {
-  for (const char* name : {"data", "test", "data-dir", "load-model"}) {
+  for (const char* name : {"data", "test", "action-features", "data-dir", "load-model"}) {
     if (!arguments.fallback.contains(name)) continue;
     for (std::string& value : arguments.fallback[name]) {
       std::error_code ignored;
@@ -119,9 +119,9 @@ report::Published apply_config(const Tool& tool, Arguments& arguments) {
 void check_report_path(const study::StudySpec& spec, const Arguments& arguments) {
   const std::string json = arguments.text("json");
   std::vector<std::string> inputs = arguments.list("data");
-  inputs.insert(inputs.end(),
-                {arguments.text("test"), arguments.text("config"), arguments.text("load-model")});
-  for (const auto& path : {spec.save_model, spec.predictions}) {
+  inputs.insert(inputs.end(), {arguments.text("test"), spec.log.action_features,
+                               arguments.text("config"), arguments.text("load-model")});
+  for (const auto& path : {spec.save_model, spec.predictions, spec.decisions}) {
     if (!path.empty() && !json.empty() &&
         absolute(path).lexically_normal() == std::filesystem::absolute(json).lexically_normal())
       refuse("'{}' is named for two outputs", json);

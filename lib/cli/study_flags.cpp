@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/data_flags.hpp"
+#include "cli/feedback_flags.hpp"
 #include "cli/method_flags.hpp"
 #include "cli/model_flags.hpp"
 #include "core/error.hpp"
@@ -65,6 +66,7 @@ std::vector<Flag> study_flags(const study::Tool& tool) {
   // too.
   add_flags(flags, "Method options (a list of values makes a grid)", method_flags(tool));
   add_flags(flags, "Data", data_flags());
+  add_flags(flags, "Feedback", feedback_flags(tool.consumer));
   add_flags(flags, "Models", model_flags());
   add_flags(flags, "Your own program", external_flags());
   return flags;
@@ -101,6 +103,7 @@ study::StudySpec study_spec(study::Tool tool, Arguments arguments) {
   add_external_methods(tool, arguments);
   spec.settings = expand_grid(tool, grid, spec.load.preset);
   apply_model_flags(tool, grid, arguments, spec);
+  apply_feedback_flags(arguments, spec);
   for (const std::string& option : spec.given_options) require_owner(tool, spec.settings, option);
   return spec;
 }

@@ -47,7 +47,7 @@ data_room(io SOURCES decoder.cpp digest.cpp input.cpp lines.cpp notes.cpp unicod
 data_room(formats SOURCES
   arff.cpp categories.cpp columnar.cpp csv.cpp csv_cells.cpp csv_heading.cpp detect.cpp idx.cpp
   jsonl.cpp libsvm.cpp mapping.cpp npy.cpp npz.cpp numbers.cpp pgm.cpp records.cpp times.cpp
-  vectors.cpp vw.cpp words.cpp
+  vectors.cpp vw.cpp vw_features.cpp words.cpp
   LINKS ${LIBCSV} nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_link_libraries(beliefbench_data_formats PUBLIC tsl::robin_map)
 target_compile_options(beliefbench_data_formats PRIVATE -fopenmp-simd)
@@ -61,7 +61,11 @@ data_room(catalog SOURCES
   backgrounds.cpp catalog.cpp quora_msr.cpp recipes.cpp rewards.cpp store.cpp ${embedded}
   LINKS nlohmann_json::nlohmann_json)
 
-beliefbench_layer(data SOURCES blocks.cpp load.cpp USES core kernels LINKS beliefbench_data_catalog)
-set_target_properties(beliefbench_data PROPERTIES UNITY_BUILD ON)
+beliefbench_layer(data
+  SOURCES blocks.cpp load.cpp logs/log.cpp logs/outcome_table.cpp logs/pool_rows.cpp
+          logs/recognise.cpp logs/reward_table.cpp logs/spool.cpp logs/stored_log.cpp
+          logs/table_log.cpp logs/vw_log.cpp
+  USES core kernels LINKS beliefbench_data_catalog)
+set_target_properties(beliefbench_data PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Arrow.cmake)

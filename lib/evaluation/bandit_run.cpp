@@ -107,6 +107,7 @@ RunResult run_bandit(const policies::Method& method, const Options& options,
   } else {
     play_rounds(*environment, *policy, context, decisions);
     result = environment->result();
+    if (!policy->warning().empty()) result.warnings.push_back(policy->warning());
     if (hooks.decided) hooks.decided(nullptr, stream.online, std::exchange(decided, {}));
   }
   if (hooks.learnt) {

@@ -19,6 +19,7 @@ struct Task {
   bool pool = false;
   int actions = 0;            // On a log, a pool may have fewer in some rounds.
   bool real_rewards = false;  // Otherwise 0 or 1.
+  bool logged = false;        // Whether the actions to learn from are a log's.
 
   [[nodiscard]] std::size_t rows_per_round() const {
     return pool ? static_cast<std::size_t>(actions) : 1;

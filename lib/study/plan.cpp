@@ -7,6 +7,7 @@
 #include "data/streams/shift.hpp"
 #include "kernels/targets.hpp"
 #include "study/build.hpp"
+#include "study/logs.hpp"
 #include "study/run_files.hpp"
 
 namespace beliefbench::study {
@@ -43,8 +44,12 @@ Source open_source(const StudySpec& spec, const std::string& argument, bool shar
     }
     return source;
   }
-  source.dataset = data::load(argument, spec.load);
-  source.describe(source.dataset->description());
+  if (spec.stream.consumer == data::Consumer::bandit) {
+    open_bandit_source(spec, source);
+  } else {
+    source.dataset = data::load(argument, spec.load);
+    source.describe(source.dataset->description());
+  }
   std::ranges::move(source.dataset->protocol(spec.stream), std::back_inserter(source.entry.notes));
   source.checksums = join(source.entry.sha256, " ");
   return source;
@@ -87,7 +92,9 @@ void add_cells(Plan& plan) {
   std::map<std::size_t, StreamShape> shapes;  // By the rows of a round.
   std::set<std::string> seen;
   for (const Setting& setting : plan.spec.settings) {
-    GridCell cell{plan.sources.size() - 1, &setting};
+    Source& source = plan.sources.back();
+    if (!suits(plan.spec, setting, source)) continue;
+    GridCell cell{plan.sources.size() - 1, source.log ? &source.log->adapted(setting) : &setting};
     if (!shapes.contains(cell.rows_per_round()))
       shapes[cell.rows_per_round()] = shape_for(plan, cell);
     const StreamShape& shape = shapes[cell.rows_per_round()];
@@ -166,6 +173,7 @@ Plan make_plan(const StudySpec& spec, bool shared) {
   const report::Shard shard = spec.shard.value_or(report::Shard{});
   for (std::size_t i = shard.index - 1; i < plan.cells.size() * spec.seeds; i += shard.count)
     plan.jobs.push_back({i / spec.seeds, spec.first_seed + i % spec.seeds});
+  plan_decisions(plan, shared);
   plan_files(plan);
   return plan;
 }

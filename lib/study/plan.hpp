@@ -9,13 +9,16 @@
 
 namespace beliefbench::study {
 
+class SharedLog;
+
 struct Source {
   std::string argument;  // As in StudySpec::data.
   report::Dataset entry;
   // One of the two. With blocks, the entry is complete only after their pass.
   std::unique_ptr<data::Dataset> dataset;
   std::unique_ptr<data::BlockSource> blocks;
-  std::string checksums;  // Of its content, for checkpoints.
+  std::string checksums;                // Of its content, for checkpoints.
+  std::shared_ptr<SharedLog> log = {};  // Only if the data set is a log.
 
   void describe(const data::Description& found);
   [[nodiscard]] const data::Description& description() const {
@@ -58,6 +61,7 @@ struct Plan {
   std::vector<GridCell> cells = {};
   std::vector<Job> jobs = {};        // By cell, then by seed. With a shard, only its share.
   std::vector<RunPaths> paths = {};  // By job.
+  std::optional<std::size_t> decisions_job = {};
 
   [[nodiscard]] const GridCell& cell_of(std::size_t job) const { return cells[jobs[job].cell]; }
   // The study's stream options, with the limit and the shift counted in this cell's rows.

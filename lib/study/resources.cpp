@@ -39,10 +39,14 @@ int threads_that_fit(const Plan& plan, std::span<const std::size_t> jobs, int th
   for (const std::size_t job : jobs) {
     const GridCell& cell = plan.cell_of(job);
     if (plan.sources[cell.source].blocks) continue;
-    const double bytes = cell.cost.bytes + stream_bytes(cell);
+    // A log is read in blocks, by two policies.
+    const bool log = plan.sources[cell.source].log != nullptr;
+    const double model = (log ? 2 : 1) * cell.cost.bytes;
+    const double rows = log ? 0 : stream_bytes(cell);
+    const double bytes = model + rows;
     if (bytes > alone) refuse_memory(plan, cell, bytes, alone);
-    runs.push_back(cell.cost.bytes);
-    stream = std::max(stream, stream_bytes(cell));
+    runs.push_back(model);
+    stream = std::max(stream, rows);
   }
   std::ranges::sort(runs, std::greater());
   runs.resize(static_cast<std::size_t>(threads));

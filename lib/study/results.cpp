@@ -93,7 +93,9 @@ report::Report Results::report() && {
 
 RunContext resumable_context(const Plan& plan, std::size_t job, const Checkpoint* checkpoint) {
   RunContext context;
-  if (checkpoint == nullptr || plan.cell_of(job).method().role != Method::Role::built_in)
+  // A saved state lacks the outcomes that are on their way.
+  if (checkpoint == nullptr || plan.cell_of(job).method().role != Method::Role::built_in ||
+      plan.spec.late_feedback.is_late())
     return context;
   const std::string identity = plan.identity_of(job);
   context.saved_state = checkpoint->load_state(identity);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "study/attempt.hpp"
+#include "study/logs.hpp"
 #include "study/run_files.hpp"
 
 namespace beliefbench::study {
@@ -73,6 +74,12 @@ class Workers {
     RunContext context;
     RunFiles files(*plan_, job);
     attempt(run, [&] {
+      context = queue.context_for(job);
+      context.threads = threads;
+      if (plan_->sources[cell.source].log) {
+        run.outcome = run_log_job(*plan_, job, context);
+        return;
+      }
       std::unique_lock lock(shared.mutex);
       if (!shared.stream)
         shared.stream =
@@ -80,10 +87,10 @@ class Workers {
       lock.unlock();
       for (const std::size_t row : shared.stream->shifts)
         run.shifts.push_back(row / cell.rows_per_round());
-      context = queue.context_for(job);
-      context.threads = threads;
+      DecisionsFile decisions(*plan_, job);
       run.outcome =
-          cell.method().run(cell.options, *shared.stream, run.seed, context, files.hooks());
+          decisions.method().run(cell.options, *shared.stream, run.seed, context, files.hooks());
+      decisions.commit();
     });
     if (run.status == report::Status::ok) attempt(run, [&] { files.commit(); });
     run.timing = timing_of(context.stopwatch, cell.method());

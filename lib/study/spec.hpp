@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "data/dataset.hpp"
+#include "data/logs/log.hpp"
+#include "evaluation/late_feedback.hpp"
 #include "report/model/report.hpp"
 #include "study/grid.hpp"
 
@@ -32,6 +34,12 @@ struct StudySpec {
   std::filesystem::path save_model = {};
   std::filesystem::path predictions = {};
   std::vector<std::string> named_methods = {};  // A baseline was asked for only if it is here.
+
+  data::LogOptions log = {};
+  std::optional<double> max_weight = {};
+  std::vector<std::string> rewards = {};  // A column for each arm.
+  std::filesystem::path decisions = {};
+  evaluation::LateFeedback late_feedback = {};  // The settings' methods are delayed already.
 
   int threads = 0;        // 0 for all the cores that this process may use.
   std::string simd = {};  // Empty for the best instruction set.

@@ -28,6 +28,14 @@ std::vector<Method> classifier_baselines() {
           {learners::majority_method(), Role::baseline}};
 }
 
+std::vector<Method> bandit_baselines() {
+  // It is scored from the log alone, so its policy is never made.
+  policies::Method logging = policies::uniform_method();
+  logging.spec.name = "logging";
+  logging.spec.summary = "the policy that wrote the log";
+  return {{logging, Role::log_baseline}, {policies::uniform_method(), Role::baseline}};
+}
+
 // Whether a user's method could have had this built-in one's name under release 0.1.0.
 bool is_recent(const Method& method) {
   const std::vector<std::string> released = split(
@@ -140,8 +148,7 @@ Tool bandit_tool() {
                        "bll-bandit --data quora-msr --preset paper --checkpoint saved"},
           .default_data = "digits",
           .consumer = data::Consumer::bandit,
-          .methods =
-              with_baselines(policies::methods(), {{policies::uniform_method(), Role::baseline}}),
+          .methods = with_baselines(policies::methods(), bandit_baselines()),
           .common_options = {"task", "explore", "encoder", "retrain-every"}};
 }
 

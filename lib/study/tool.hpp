@@ -20,6 +20,7 @@ struct Method {
     external,          // The user's, as another program.
     baseline,          // Always runs.
     ordered_baseline,  // Always runs on streams that are played in their own order.
+    log_baseline,      // The policy that wrote a log. Always runs on logs.
   };
 
   std::variant<learners::Method, policies::Method> kind;

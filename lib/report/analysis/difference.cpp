@@ -155,4 +155,17 @@ Difference paired_difference(const Result& result, const Result& reference,
   return difference;
 }
 
+Difference difference_from_zero(const Result& result, std::string_view metric) {
+  Result zero;
+  for (const Run& run : result.runs) {
+    RowGroups groups = metric_groups(run, metric);
+    std::ranges::fill(groups.sums, 0);
+    Run& twin = zero.runs.emplace_back();
+    twin.seed = run.seed;
+    twin.outcome.metrics[std::string(metric)] = 0;
+    twin.outcome.groups[std::string(metric)] = std::move(groups);
+  }
+  return paired_difference(result, zero, metric);
+}
+
 }  // namespace beliefbench::report

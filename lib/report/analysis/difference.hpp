@@ -21,6 +21,9 @@ struct Difference {
   [[nodiscard]] double margin(double level) const;
 };
 
+// The result's own mean, with the same two kinds of noise.
+Difference difference_from_zero(const Result& result, std::string_view metric);
+
 // `result` minus `reference`.
 Difference paired_difference(const Result& result, const Result& reference,
                              std::string_view metric);

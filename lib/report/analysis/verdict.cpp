@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "report/analysis/log_estimates.hpp"
 #include "report/model/metrics.hpp"
 
 namespace beliefbench::report {
@@ -47,6 +48,7 @@ void add_baseline_warnings(std::vector<std::string>& warnings, const Comparison&
   }
   for (const Entry& entry : comparison.entries) {
     if (entry.result->is_baseline() || !entry.has(metric)) continue;
+    if (!log_doubt(comparison, entry, metric).empty()) continue;
     // The family is only the baselines. A winner has passed the same tests in a larger family, so
     // it never gets a warning.
     const Contrasts tested = test_family(baselines, entry, metric);
@@ -76,12 +78,13 @@ Contrasts contrasts(const Comparison& comparison, const Entry* reference, std::s
 }
 
 const Entry* Verdict::winner() const {
-  return !rivals.empty() && unbeaten.empty() ? leader : nullptr;
+  return !rivals.empty() && unbeaten.empty() && doubt.empty() ? leader : nullptr;
 }
 
 Verdict verdict(const Comparison& comparison, std::string_view metric) {
   Verdict found;
   found.leader = comparison.leader(metric);
+  if (found.leader != nullptr) found.doubt = log_doubt(comparison, *found.leader, metric);
   found.rivals = contrasts(comparison, found.leader, metric);
   for (const auto& [entry, contrast] : found.rivals) {
     if (!is_behind(contrast, metric)) found.unbeaten.push_back(entry);

@@ -34,6 +34,7 @@ struct Verdict {
   const Entry* leader = nullptr;  // The best mean, other than a baseline's.
   Contrasts rivals;
   std::vector<const Entry*> unbeaten;  // The rivals that are not significantly behind the leader.
+  std::string doubt;                   // On a log: why it cannot tell, whatever the tests say.
 
   // The leader, if it has rivals and beats them all, the baselines too; else null.
   [[nodiscard]] const Entry* winner() const;

@@ -35,6 +35,13 @@ constexpr auto metric_table = std::to_array<MetricSpec>({
     {"test_reward_snips", "test reward (SNIPS)", Direction::higher, Unit::per_round},
     {"test_reward_dr", "test reward (DR)", Direction::higher, Unit::per_round},
     {"effective_sample_size", "effective sample size", Direction::neither, Unit::total},
+    {"effective_rewards", "effective rewards", Direction::neither, Unit::total},
+    {"mean_weight", "mean weight", Direction::neither, Unit::per_round},
+    {"test_effective_sample_size", "test effective sample size", Direction::neither, Unit::total},
+    {"test_effective_rewards", "test effective rewards", Direction::neither, Unit::total},
+    {"test_mean_weight", "test mean weight", Direction::neither, Unit::per_round},
+    {"replay_rounds", "rounds kept by replay", Direction::neither, Unit::total},
+    {"replay_capped", "capped in replay", Direction::neither, Unit::fraction},
 
     {time_metric, "ns per example", Direction::lower, Unit::nanoseconds},
     {online_time_metric, "online ns per example", Direction::lower, Unit::nanoseconds},

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
+#include "report/analysis/log_estimates.hpp"
 #include "report/model/json.hpp"
 #include "report/model/metrics.hpp"
 
@@ -140,6 +141,8 @@ Json result_json(const Result& result) {
   for (const std::string& name : metric_names({&result})) {
     const Estimate found = estimate(metric_values(result, name));
     metrics[name] = {{"mean", found.mean}, {"stderr", found.standard_error}};
+    if (const std::optional<double> half = log_margin(result, name))
+      metrics[name]["interval"] = {found.mean - *half, found.mean + *half};
   }
   Json runs = Json::array();
   for (const Run& run : result.runs) runs.push_back(run_json(run));

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "report/analysis/log_estimates.hpp"
 #include "report/model/metrics.hpp"
 
 namespace beliefbench::report {
@@ -25,7 +26,13 @@ Cell estimate_cell(const Entry& entry, std::string_view metric, const Entry* win
   const Estimate found = estimate(metric_values(result, metric));
   if (found.count == 0) return {"-"};
   std::string text = value_text(metric, found.mean);
-  if (found.count > 1) text += " ± " + value_text(metric, found.standard_error);
+  // Seeds share a log's rounds, so their spread would hide nearly all of an estimate's noise.
+  if (const std::optional<double> half = log_margin(result, metric)) {
+    text += fmt::format(" [{}, {}]", value_text(metric, found.mean - *half),
+                        value_text(metric, found.mean + *half));
+  } else if (found.count > 1 && !is_log_estimate(metric)) {
+    text += " ± " + value_text(metric, found.standard_error);
+  }
   return {text, &entry == winner};
 }
 

@@ -21,6 +21,7 @@ std::string listed(const std::vector<std::string>& names) {
 
 std::string verdict_sentence(const Verdict& found, std::string_view metric) {
   if (found.rivals.empty()) return "";
+  if (!found.doubt.empty()) return "The log cannot tell which policy is best: " + found.doubt + ".";
   const std::string label = metric_label(metric);
   const std::string& leader = found.leader->label;
   if (found.winner() != nullptr) return fmt::format("Best {}, beyond noise: {}.", label, leader);

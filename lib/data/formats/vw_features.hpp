@@ -1,0 +1,34 @@
+#pragma once
+
+#include "data/formats/mapping.hpp"
+
+namespace beliefbench::data {
+
+// The features of Vowpal Wabbit text: "namespace[:scale] name[:value] ... |...". Names are
+// numbered, not hashed, so nothing collides.
+class VwFeatures {
+ public:
+  // Both must outlive this.
+  VwFeatures(const Lines& lines, Mapping& mapping) : lines_(lines), mapping_(mapping) {}
+
+  // Appends the row that follows the first bar of the latest line. Returns how many features the
+  // text has, zeros included.
+  std::size_t read(std::string_view text, FeatureRows& rows);
+  // Adds the notes on what was read.
+  void finish() const;
+
+ private:
+  void read_namespace(std::string_view text);
+  [[nodiscard]] float number_in(std::string_view word, std::string_view value) const;
+  std::uint32_t feature_of_key();
+
+  const Lines& lines_;
+  Mapping& mapping_;
+  std::vector<std::string> categories_;  // The keys of this file's new name:word features.
+  RowBuilder row_;
+  std::string key_;
+  std::size_t written_ = 0;
+  std::size_t repeats_ = 0;
+};
+
+}  // namespace beliefbench::data

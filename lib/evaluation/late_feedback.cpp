@@ -1,0 +1,107 @@
+#include "evaluation/late_feedback.hpp"
+
+#include <deque>
+
+#include "policies/forwarding.hpp"
+#include "policies/history.hpp"
+
+namespace beliefbench::evaluation {
+namespace {
+
+template <class Outcome>
+class OutcomeQueue {
+ public:
+  explicit OutcomeQueue(LateFeedback late) : late_(late) {}
+
+  // Ends a round: takes its outcome, and passes on those that now arrive, oldest first.
+  void add(Outcome outcome, const auto& arrive) {
+    waiting_.push_back(std::move(outcome));
+    if (waiting_.size() < late_.delay + late_.batch) return;
+    for (std::size_t k = 0; k < late_.batch; ++k) {
+      arrive(waiting_.front());
+      waiting_.pop_front();
+    }
+  }
+
+ private:
+  LateFeedback late_;
+  std::deque<Outcome> waiting_;
+};
+
+class LateClassifier final : public learners::Classifier {
+ public:
+  LateClassifier(std::unique_ptr<Classifier> inner, LateFeedback late)
+      : inner_(std::move(inner)), queue_(late) {}
+
+  void widen(std::size_t features) override { inner_->widen(features); }
+  void step(const learners::Example& example, std::span<float> probabilities) override {
+    inner_->predict(example.x, probabilities);
+    unscored_.resize(probabilities.size());
+    const auto& [indices, values] = example.x;
+    queue_.add({{indices.begin(), indices.end()}, {values.begin(), values.end()}, example.label},
+               [&](const Labelled& old) {
+                 inner_->step({{old.indices, old.values}, old.label}, unscored_);
+               });
+  }
+  void predict(Row x, std::span<float> probabilities) override {
+    inner_->predict(x, probabilities);
+  }
+  std::optional<double> mean_spread() override { return inner_->mean_spread(); }
+  void predict_averaged(Row x, std::span<float> probabilities) override {
+    inner_->predict_averaged(x, probabilities);
+  }
+  void transfer(Archive& archive) override { inner_->transfer(archive); }
+
+ private:
+  struct Labelled {
+    std::vector<std::uint32_t> indices;
+    std::vector<float> values;
+    int label;
+  };
+
+  std::unique_ptr<Classifier> inner_;
+  OutcomeQueue<Labelled> queue_;
+  std::vector<float> unscored_;
+};
+
+class LatePolicy final : public policies::ForwardingPolicy {
+ public:
+  LatePolicy(std::unique_ptr<Policy> inner, LateFeedback late)
+      : ForwardingPolicy(std::move(inner)), queue_(late) {}
+
+  void learn(const policies::Context& context, const policies::Feedback& feedback) override {
+    Rewarded round{policies::layout_of(*context.inputs), feedback};
+    for (std::size_t k = 0; k < context.rows; ++k)
+      policies::append_row(round.rows, *context.inputs, context.first + k);
+    queue_.add(std::move(round), [&](const Rewarded& old) {
+      ForwardingPolicy::learn({&old.rows, 0, data::size_of(old.rows)}, old.feedback);
+    });
+  }
+
+ private:
+  struct Rewarded {
+    data::Inputs rows;
+    policies::Feedback feedback;
+  };
+
+  OutcomeQueue<Rewarded> queue_;
+};
+
+}  // namespace
+
+void delay_feedback(learners::Method& method, LateFeedback late) {
+  if (!late.is_late()) return;
+  method.make = [make = method.make, late](const Options& options, int classes, const Rng& rng) {
+    return std::make_unique<LateClassifier>(make(options, classes, rng), late);
+  };
+}
+
+void delay_feedback(policies::Method& method, LateFeedback late) {
+  if (!late.is_late() || method.train_offline) return;
+  method.make = [make = method.make, late](const policies::Task& task, const Options& options,
+                                           const Rng& rng, int threads) {
+    return std::make_unique<LatePolicy>(make(task, options, rng, threads), late);
+  };
+}
+
+}  // namespace beliefbench::evaluation

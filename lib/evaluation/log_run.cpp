@@ -1,0 +1,195 @@
+#include "evaluation/log_run.hpp"
+
+#include <numeric>
+
+#include "evaluation/estimators.hpp"
+#include "evaluation/propensity_model.hpp"
+#include "evaluation/reward_predictor.hpp"
+#include "math/logistic.hpp"
+#include "policies/history.hpp"
+
+namespace beliefbench::evaluation {
+namespace {
+
+policies::Context context_of(const data::LoggedRounds& rounds, std::size_t i) {
+  return {&rounds.inputs, rounds.starts[i], rounds.starts[i + 1] - rounds.starts[i]};
+}
+
+// A method plays twice. One policy learns from every logged round, and is scored by the weighted
+// estimates and on the held-out rounds. The other learns only from the rounds that replay keeps.
+class LogRun {
+ public:
+  LogRun(const policies::Method* method, const Options& options, const data::Log& log,
+         std::uint64_t seed, const LogRunOptions& run_options, RunContext& context)
+      : method_(method),
+        options_(options),
+        log_(log),
+        shape_(log.shape({})),
+        pool_(log.is_pool()),
+        arms_(static_cast<std::size_t>(log.actions())),
+        seed_(seed),
+        write_(run_options.write_decisions),
+        context_(context),
+        online_(shape_.ordered, log.reward_range(), max_weight(run_options)),
+        held_out_(shape_.ordered, log.reward_range(), max_weight(run_options)),
+        replay_(shape_.ordered, Rng(seed).fork("replay")) {
+    if (!write_) return;
+    write_(
+        "row,held_out,action,propensity,reward,policy_action,policy_probability,predicted_reward,"
+        "policy_predicted_reward,replay_kept\n");
+  }
+
+  void consume(const data::LoggedRounds& rounds, const ModelledLog::Predictions& predictions) {
+    (rounds.held_out ? context_.stopwatch.test : context_.stopwatch.online).add([&] {
+      if (method_ != nullptr) look_ahead(rounds);
+      std::span<const float> predicted = predictions.rewards;
+      for (std::size_t i = 0; i < rounds.size(); ++i) {
+        chances_.resize(pool_ ? context_of(rounds, i).rows : arms_);
+        play(rounds, i, predictions.propensities[i], predicted.first(chances_.size()));
+        predicted = predicted.subspan(chances_.size());
+      }
+    });
+    if (write_) write_(std::exchange(decisions_, {}));
+    context_.report_progress(online_.rounds(), shape_.rounds);
+  }
+
+  RunResult finish() {
+    result_.rounds = online_.rounds();
+    online_.write("", result_);
+    replay_.write(result_);
+    if (held_out_.rounds() > 0) held_out_.write("test_", result_);
+    if (learner_ && !learner_->warning().empty()) result_.warnings.push_back(learner_->warning());
+    return std::move(result_);
+  }
+
+ private:
+  [[nodiscard]] double max_weight(const LogRunOptions& run_options) const {
+    return method_ == nullptr ? 1 : run_options.max_weight;
+  }
+
+  void look_ahead(const data::LoggedRounds& rounds) {
+    for (auto* policy : {&learner_, &replayer_}) {
+      if (!*policy) {
+        const policies::Task task{policies::layout_of(rounds.inputs), pool_, log_.actions(),
+                                  shape_.real_rewards, true};
+        *policy = method_->make(task, options_, Rng(seed_).fork("bandit"), context_.threads);
+      }
+      (*policy)->look_ahead(&rounds.inputs);
+    }
+  }
+
+  void play(const data::LoggedRounds& rounds, std::size_t i, double propensity,
+            std::span<const float> predicted) {
+    const policies::Context shown = context_of(rounds, i);
+    const auto logged = static_cast<std::size_t>(rounds.actions[i]);
+    const policies::Feedback feedback{rounds.actions[i], static_cast<float>(rounds.rewards[i]),
+                                      propensity};
+    // Of the logging policy only the logged action is known. It stands in for the others.
+    WeightedRound round{rounds.source_rows[i], 1, rounds.rewards[i], predicted[logged],
+                        predicted[logged]};
+    int action = feedback.action;
+    if (learner_) {
+      if (rounds.held_out) {
+        learner_->best_probabilities(shown, chances_);
+        action = index_of_max(chances_);
+      } else {
+        action = learner_->choose_with_probabilities(shown, chances_);
+        learner_->learn(shown, feedback);
+      }
+      round.weight = chances_[logged] / propensity;
+      round.direct = std::inner_product(chances_.begin(), chances_.end(), predicted.begin(), 0.0);
+    }
+    const double chance = learner_ ? chances_[logged] : propensity;
+    (rounds.held_out ? held_out_ : online_).add(round);
+    const bool kept = !rounds.held_out && replay(shown, round, feedback);
+    if (!rounds.held_out) extend_curve();
+    if (!write_) return;
+    fmt::format_to(std::back_inserter(decisions_), "{},{:d},{},{},{},{},{},{},{},{:d}\n",
+                   round.source_row + 1, rounds.held_out, logged, propensity, round.reward, action,
+                   chance, round.predicted, round.direct, kept);
+  }
+
+  // Whether the round is kept.
+  bool replay(const policies::Context& shown, const WeightedRound& round,
+              policies::Feedback feedback) {
+    if (!replayer_) return replay_.offer(round.source_row, 1, round.reward);
+    replayer_->probabilities(shown, chances_);
+    const double chance = chances_[static_cast<std::size_t>(feedback.action)];
+    if (!replay_.offer(round.source_row, chance / feedback.probability, round.reward)) return false;
+    feedback.probability = chance;
+    replayer_->count_round();
+    replayer_->learn(shown, feedback);
+    return true;
+  }
+
+  void extend_curve() {
+    constexpr std::size_t points = 100;
+    if (online_.rounds() * points < next_point_ * shape_.rounds) return;
+    next_point_ = online_.rounds() * points / shape_.rounds + 1;
+    result_.curve["round"].push_back(static_cast<double>(online_.rounds()));
+    result_.curve["reward_dr"].push_back(online_.doubly_robust());
+  }
+
+  const policies::Method* method_;
+  const Options& options_;
+  const data::Log& log_;
+  StreamShape shape_;
+  bool pool_;
+  std::size_t arms_;
+  std::uint64_t seed_;
+  std::function<void(std::string_view)> write_;
+  RunContext& context_;
+  std::unique_ptr<policies::Policy> learner_;
+  std::unique_ptr<policies::Policy> replayer_;
+  WeightedEstimates online_;
+  WeightedEstimates held_out_;
+  Replay replay_;
+  std::vector<double> chances_;
+  std::string decisions_;
+  std::size_t next_point_ = 1;
+  RunResult result_;
+};
+
+}  // namespace
+
+ModelledLog::ModelledLog(const data::Log& log, std::uint64_t seed) : log_(log), seed_(seed) {
+  const auto actions = static_cast<std::size_t>(log.actions());
+  const bool pool = log.is_pool();
+  RewardPredictor predictor(log.shape({}).features, pool, actions, log.two_valued(),
+                            log.reward_range());
+  std::optional<PropensityModel> logging_policy;
+  if (!log.has_propensities()) logging_policy.emplace(log);
+  log.read(seed, [&](const data::LoggedRounds& rounds) {
+    Predictions block{std::vector<float>(pool ? rounds.starts.back() : rounds.size() * actions),
+                      rounds.propensities};
+    for (std::size_t i = 0; i < rounds.size(); ++i) {
+      const policies::Context shown = context_of(rounds, i);
+      predictor.step(shown, static_cast<std::size_t>(rounds.actions[i]), rounds.rewards[i],
+                     std::span(block.rewards)
+                         .subspan(pool ? shown.first : i * actions, pool ? shown.rows : actions));
+      if (logging_policy) block.propensities[i] = logging_policy->probability(rounds, i);
+    }
+    predictions_.append(block);
+  });
+}
+
+void ModelledLog::read(
+    const std::function<void(const data::LoggedRounds&, const Predictions&)>& take) const {
+  Predictions block;
+  std::size_t next = 0;
+  log_.read(seed_, [&](const data::LoggedRounds& rounds) {
+    predictions_.read(next++, block);
+    take(rounds, block);
+  });
+}
+
+RunResult run_on_log(const policies::Method* method, const Options& options, const ModelledLog& log,
+                     std::uint64_t seed, const LogRunOptions& run_options, RunContext& context) {
+  LogRun run(method, options, log.log(), seed, run_options, context);
+  log.read([&](const data::LoggedRounds& rounds, const ModelledLog::Predictions& predictions) {
+    run.consume(rounds, predictions);
+  });
+  return run.finish();
+}
+
+}  // namespace beliefbench::evaluation
