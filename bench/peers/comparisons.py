@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -212,6 +212,39 @@ def bandits(lab: Lab) -> Iterator[Comparison]:
     )
 
 
+def logs(lab: Lab) -> Iterator[Comparison]:
+    @cache
+    def files() -> tuple[Path, Path]:
+        paths = lab.scratch / "log.csv", lab.scratch / "log.vw"
+        lab.run(lab.python, "-m", "peers.workers.log", lab.size(1_000_000), *paths)
+        return paths
+
+    def ours(form: int, *columns: Word) -> Sample:
+        options: list[Word] = ["--data", files()[form], "--split", "none", "--method", "linear"]
+        done, result = lab.runner("bll-bandit", *options, *columns)
+        return Sample(done.cpu_seconds, done.memory_mib, metric(result, "reward_ips"))
+
+    def peer() -> Sample:
+        sample = vowpal_wabbit(lab, files()[1], "cost", "--cb_explore_adf", "--quadratic", "sa")
+        sample.quality = {"reward_ips": -sample.quality["cost"]}
+        return sample
+
+    columns = ["--action", "action", "--reward", "reward", "--propensity", "propensity"]
+    for name, form, side in (
+        ("log/table", "CSV", partial(ours, 0, *columns)),
+        ("log/cb_adf", "cb_adf text", partial(ours, 1)),
+    ):
+        yield Comparison(
+            name,
+            f"linear on a log of 20 features and 5 actions, from {form}, whole run",
+            "Vowpal Wabbit's --cb_explore_adf on cb_adf text, less its start-up",
+            side,
+            peer,
+            3,
+            repeats=3,
+        )
+
+
 def products(lab: Lab) -> Iterator[Comparison]:
     def peer(layout: str, shape: str) -> Sample:
         loop = lab.compiled("workers/repeat_product.c", "-shared", "-fPIC")
@@ -263,5 +296,5 @@ def processes(lab: Lab) -> Iterator[Comparison]:
 
 
 def all_comparisons(lab: Lab) -> list[Comparison]:
-    groups = (from_text, in_memory, networks, bimpm, bandits, products, processes)
+    groups = (from_text, in_memory, networks, bimpm, bandits, logs, products, processes)
     return [comparison for group in groups for comparison in group(lab)]

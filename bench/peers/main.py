@@ -37,7 +37,7 @@ def parse_arguments() -> argparse.Namespace:
         default="",
         metavar="A,B",
         help="rows whose names start so: text, growth, memory,\n"
-        "mlp, bimpm, bandit, gemm, threads, start",
+        "mlp, bimpm, bandit, log, gemm, threads, start",
     )
     add(
         "--repeats",
