@@ -19,14 +19,21 @@ std::span<double> scratch_vector(std::size_t size) {
 }  // namespace
 
 double dot_at(Row x, std::span<const double> dense) {
-  std::array<double, 4> sums{};  // Apart, so that the additions overlap.
-  const auto term = [&](std::size_t k) { return x.values[k] * dense[x.indices[k]]; };
-  std::size_t k = 0;
-  for (; k + 4 <= x.values.size(); k += 4) {
-    sums = {sums[0] + term(k), sums[1] + term(k + 1), sums[2] + term(k + 2), sums[3] + term(k + 3)};
-  }
-  for (; k < x.values.size(); ++k) sums[0] += term(k);
-  return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  const std::size_t size = x.values.size();
+  const auto sum = [&](const auto& term) {
+    std::array<double, 4> sums{};  // Apart, so that the additions overlap.
+    std::size_t k = 0;
+    for (; k + 4 <= size; k += 4) {
+      sums = {sums[0] + term(k), sums[1] + term(k + 1), sums[2] + term(k + 2),
+              sums[3] + term(k + 3)};
+    }
+    for (; k < size; ++k) sums[0] += term(k);
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  };
+  // Indices ascend, so this row has no gaps, and its terms can be loaded as vectors.
+  if (size > 0 && x.indices.back() + 1 == size)
+    return sum([&](std::size_t k) { return x.values[k] * dense[k]; });
+  return sum([&](std::size_t k) { return x.values[k] * dense[x.indices[k]]; });
 }
 
 void Gaussian::widen(std::size_t size) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <limits>
+#include <utility>
 
 #include "core/error.hpp"
 #include "kernels/vector_ops.hpp"
@@ -71,12 +72,16 @@ void Explorer::add_deviations(const Forecast& forecast) {
     scores_[action] += deviations(action) * std::sqrt(forecast.variance(action));
   };
   const auto leader = static_cast<std::size_t>(index_of_max(scores_));
-  add(leader);
+  // UCB can only raise the leader, so it needs no variance while no other action could catch up.
+  bool leader_is_final = rule_ != Rule::ucb;
+  if (leader_is_final) add(leader);
   for (std::size_t action = 0; action < scores_.size(); ++action) {
     if (action == leader) continue;
-    const double most = forecast.most_variance(action);
-    if (scores_[action] + std::max(deviations(action), 0.0) * std::sqrt(most) >= scores_[leader])
-      add(action);
+    const double most = scores_[action] + std::max(deviations(action), 0.0) *
+                                              std::sqrt(forecast.most_variance(action));
+    if (most < scores_[leader]) continue;
+    if (!std::exchange(leader_is_final, true)) add(leader);
+    if (most >= scores_[leader]) add(action);
   }
 }
 

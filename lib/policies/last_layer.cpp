@@ -81,8 +81,19 @@ double LastLayer::variance_scale(std::size_t arm) const {
 
 double LastLayer::most_variance(std::size_t arm, Row f) const {
   constexpr double room_for_rounding = 1.001;
-  return room_for_rounding * variance_scale(arm) * kernels::dot(f.values, f.values) /
-         prior_precision_;
+  double most = 0;
+  // For n values, f' S f <= n sum(f_i^2 S_ii) by Cauchy-Schwarz. Unlike the prior's bound, this
+  // one shrinks with the evidence, but it pays only while n is small.
+  if (const auto* full = std::get_if<math::Gaussian>(&arms_[arm].belief);
+      full != nullptr && f.values.size() <= 48) {
+    const View<const double> covariance = full->covariance();
+    for (std::size_t k = 0; k < f.values.size(); ++k)
+      most += covariance(f.indices[k], f.indices[k]) * f.values[k] * f.values[k];
+    most = std::max(most, 0.0) * static_cast<double>(f.values.size());
+  } else {
+    most = kernels::dot(f.values, f.values) / prior_precision_;
+  }
+  return room_for_rounding * variance_scale(arm) * most;
 }
 
 void LastLayer::covariances(std::size_t arm, std::span<const Row> rows,

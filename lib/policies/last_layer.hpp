@@ -53,7 +53,7 @@ class LastLayer {
     return variance_scale(arm) *
            std::visit([&](const auto& belief) { return belief.variance_at(f); }, arms_[arm].belief);
   }
-  // An upper bound on variance(), from the prior.
+  // A cheap upper bound on variance().
   [[nodiscard]] double most_variance(std::size_t arm, Row f) const;
   // The posterior covariance is scale(arm) times belief(arm)'s. It is 1 for 0/1 rewards, and the
   // noise variance for real ones.

@@ -1,5 +1,7 @@
 #include "data/formats/vw_features.hpp"
 
+#include <algorithm>
+
 #include "data/formats/numbers.hpp"
 
 namespace beliefbench::data {
@@ -21,6 +23,26 @@ std::size_t VwFeatures::read(std::string_view text, FeatureRows& rows) {
   return written_;
 }
 
+// Lines mostly repeat the names of the line before, in the same order, which saves looking them up.
+// Takes the next word if it is the expected name, alone or with a short decimal.
+bool VwFeatures::read_expected(std::string_view space, std::string_view& text) {
+  if (written_ >= expected_.size()) return false;
+  const Expected& expected = expected_[written_];
+  const auto same = [](char one, char other) { return one == other; };  // Too short for memcmp.
+  if (text.size() <= expected.name.size() || text[0] != ' ' ||
+      !std::ranges::equal(expected.name, text.substr(1, expected.name.size()), same) ||
+      !std::ranges::equal(expected.space, space, same))
+    return false;
+  const char* at = text.data() + 1 + expected.name.size();
+  const char* end = text.data() + text.size();
+  float value = 1;
+  if (at != end && *at == ':') at = scan_short_decimal(at + 1, end, value);
+  if (at == nullptr || (at != end && !is_blank(*at))) return false;
+  row_.add(expected.feature, value);
+  text = {at, end};
+  return true;
+}
+
 void VwFeatures::read_namespace(std::string_view text) {
   std::string_view space;
   float scale = 1;
@@ -32,7 +54,10 @@ void VwFeatures::read_namespace(std::string_view text) {
   }
   key_.assign(space).append("|");
   std::size_t nameless = 0;
-  for (auto word = take_word(text); !word.empty(); word = take_word(text)) {
+  while (true) {
+    while (scale == 1 && read_expected(space, text)) ++written_;
+    const std::string_view word = take_word(text);
+    if (word.empty()) return;
     std::string_view value = word;
     const std::string_view name = take_until(value, ':');
     key_.resize(space.size() + 1);
@@ -48,7 +73,16 @@ void VwFeatures::read_namespace(std::string_view text) {
     }
     if (!fits_float(number * scale))
       lines_.fail(word, "is beyond the range of a float once scaled");
-    row_.add(feature_of_key(), static_cast<float>(number * scale));
+    const std::uint32_t feature = feature_of_key();
+    row_.add(feature, static_cast<float>(number * scale));
+    constexpr std::size_t most_expected = 1024;
+    if (written_ <= expected_.size() && written_ < most_expected && !name.empty() &&
+        key_.size() == space.size() + 1 + name.size()) {
+      expected_.resize(std::max(expected_.size(), written_ + 1));
+      expected_[written_].space = space;
+      expected_[written_].name = name;
+      expected_[written_].feature = feature;
+    }
     ++written_;
   }
 }

@@ -18,6 +18,13 @@ class VwFeatures {
   void finish() const;
 
  private:
+  struct Expected {
+    std::string space;
+    std::string name;
+    std::uint32_t feature = no_feature;
+  };
+
+  bool read_expected(std::string_view space, std::string_view& text);
   void read_namespace(std::string_view text);
   [[nodiscard]] float number_in(std::string_view word, std::string_view value) const;
   std::uint32_t feature_of_key();
@@ -25,6 +32,7 @@ class VwFeatures {
   const Lines& lines_;
   Mapping& mapping_;
   std::vector<std::string> categories_;  // The keys of this file's new name:word features.
+  std::vector<Expected> expected_;       // By place in the line.
   RowBuilder row_;
   std::string key_;
   std::size_t written_ = 0;
