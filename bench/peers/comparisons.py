@@ -213,6 +213,8 @@ def bandits(lab: Lab) -> Iterator[Comparison]:
 
 
 def logs(lab: Lab) -> Iterator[Comparison]:
+    """Each side's quality is the share of rounds without a click, by its own IPS estimate."""
+
     @cache
     def files() -> tuple[Path, Path]:
         paths = lab.scratch / "log.csv", lab.scratch / "log.vw"
@@ -222,11 +224,12 @@ def logs(lab: Lab) -> Iterator[Comparison]:
     def ours(form: int, *columns: Word) -> Sample:
         options: list[Word] = ["--data", files()[form], "--split", "none", "--method", "linear"]
         done, result = lab.runner("bll-bandit", *options, *columns)
-        return Sample(done.cpu_seconds, done.memory_mib, metric(result, "reward_ips"))
+        misses = 1 - result["metrics"]["reward_ips"]["mean"]
+        return Sample(done.cpu_seconds, done.memory_mib, {"misses": misses})
 
     def peer() -> Sample:
         sample = vowpal_wabbit(lab, files()[1], "cost", "--cb_explore_adf", "--quadratic", "sa")
-        sample.quality = {"reward_ips": -sample.quality["cost"]}
+        sample.quality = {"misses": 1 + sample.quality["cost"]}
         return sample
 
     columns = ["--action", "action", "--reward", "reward", "--propensity", "propensity"]

@@ -94,7 +94,8 @@ def compare(arguments: argparse.Namespace, lab: Lab) -> int:
     chosen = [one for one in all_comparisons(lab) if one.name.startswith(prefixes)]
     if not chosen:
         raise RuntimeError(f"no row's name starts with {arguments.only}")
-    versions = environment.prepare(lab.python.parents[1])
+    with_torch = not all(one.name.startswith("log/") for one in chosen)
+    versions = environment.prepare(lab.python.parents[1], with_torch)
     report = lab.run(lab.programs / "beliefflow-lr", "--seeds", 1, "--json", "-").output
     machine = json.loads(report)["environment"] | {"peers": versions, "quick": lab.quick}
     machine.pop("threads", None)

@@ -44,22 +44,21 @@ void apply_decisions(const Arguments& arguments, study::StudySpec& spec) {
 
 }  // namespace
 
-std::vector<Flag> feedback_flags(data::Consumer consumer) {
-  std::vector<Flag> flags;
-  if (consumer == data::Consumer::bandit) {
-    flags = {
-        {"action", "COLUMN", "the data is a log, with the action taken in this column"},
-        {"reward", "COLUMN", "a log's reward"},
-        {"propensity", "COLUMN", "the probability with which a log's action was taken"},
-        {"action-features", "FILE", "a table with a row for each of a log's actions", {}, false},
-        {"max-weight", "W", "clip a log's importance weights at W (default: never)", {}, false},
-        {"rewards", "COLUMNS", "the data is a table with each arm's reward", {}, false},
-        {"decisions", "FILE", "write the first seed's run as a log", {}, false},
-    };
-  }
-  flags.push_back({"feedback-delay", "N", "an outcome arrives N rounds late", {}, false});
-  flags.push_back({"feedback-batch", "N", "outcomes arrive N at a time", {}, false});
-  return flags;
+std::vector<Flag> log_flags() {
+  return {
+      {"action", "COLUMN", "a log's column of actions; give --reward and --propensity too"},
+      {"reward", "COLUMN", "a log's column of rewards", {}, false},
+      {"propensity", "COLUMN", "the probability with which a log's action was taken", {}, false},
+      {"action-features", "FILE", "a table with a row for each of a log's actions", {}, false},
+      {"max-weight", "W", "clip a log's importance weights at W (default: never)", {}, false},
+      {"rewards", "COLUMNS", "the data is a table with each arm's reward", {}, false},
+      {"decisions", "FILE", "write the first seed's run as a log", {}, false},
+  };
+}
+
+std::vector<Flag> late_feedback_flags() {
+  return {{"feedback-delay", "N", "an outcome arrives N rounds late", {}, false},
+          {"feedback-batch", "N", "outcomes arrive N at a time", {}, false}};
 }
 
 void apply_feedback_flags(const Arguments& arguments, study::StudySpec& spec) {

@@ -7,7 +7,9 @@
 
 namespace beliefbench::cli {
 
-std::vector<Flag> feedback_flags(data::Consumer consumer);
+// For bandits alone.
+std::vector<Flag> log_flags();
+std::vector<Flag> late_feedback_flags();
 
 // For a spec that has its settings. Throws InputError.
 void apply_feedback_flags(const Arguments& arguments, study::StudySpec& spec);

@@ -66,7 +66,8 @@ std::vector<Flag> study_flags(const study::Tool& tool) {
   // too.
   add_flags(flags, "Method options (a list of values makes a grid)", method_flags(tool));
   add_flags(flags, "Data", data_flags());
-  add_flags(flags, "Feedback", feedback_flags(tool.consumer));
+  add_flags(flags, "Data", late_feedback_flags());
+  if (tool.consumer == data::Consumer::bandit) add_flags(flags, "Logs", log_flags());
   add_flags(flags, "Models", model_flags());
   add_flags(flags, "Your own program", external_flags());
   return flags;

@@ -50,6 +50,9 @@ class LateClassifier final : public learners::Classifier {
   void predict_averaged(Row x, std::span<float> probabilities) override {
     inner_->predict_averaged(x, probabilities);
   }
+  std::optional<double> score_spread(Row x, int label) override {
+    return inner_->score_spread(x, label);
+  }
   void transfer(Archive& archive) override { inner_->transfer(archive); }
 
  private:

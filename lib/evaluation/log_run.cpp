@@ -11,17 +11,19 @@
 namespace beliefbench::evaluation {
 namespace {
 
-policies::Context context_of(const data::LoggedRounds& rounds, std::size_t i) {
-  return {&rounds.inputs, rounds.starts[i], rounds.starts[i + 1] - rounds.starts[i]};
+policies::Context context_of(const data::LoggedRounds& rounds, const data::Inputs* inputs,
+                             std::size_t i) {
+  return {inputs, rounds.starts[i], rounds.starts[i + 1] - rounds.starts[i]};
 }
 
 // A method plays twice. One policy learns from every logged round, and is scored by the weighted
 // estimates and on the held-out rounds. The other learns only from the rounds that replay keeps.
 class LogRun {
  public:
-  LogRun(const policies::Method* method, const Options& options, const data::Log& log,
+  LogRun(const policies::Method& method, const Options& options, const data::Log& log,
          std::uint64_t seed, const LogRunOptions& run_options, RunContext& context)
       : method_(method),
+        candidate_(run_options.candidate),
         options_(options),
         log_(log),
         shape_(log.shape({})),
@@ -39,13 +41,15 @@ class LogRun {
         "policy_predicted_reward,replay_kept\n");
   }
 
-  void consume(const data::LoggedRounds& rounds, const ModelledLog::Predictions& predictions) {
+  void consume(const ModelledLog::Block& block, const data::Inputs* inputs) {
+    const data::LoggedRounds& rounds = block.rounds;
     (rounds.held_out ? context_.stopwatch.test : context_.stopwatch.online).add([&] {
-      if (method_ != nullptr) look_ahead(rounds);
-      std::span<const float> predicted = predictions.rewards;
+      if (inputs != nullptr) look_ahead(*inputs);
+      std::span<const float> predicted = block.predicted;
       for (std::size_t i = 0; i < rounds.size(); ++i) {
-        chances_.resize(pool_ ? context_of(rounds, i).rows : arms_);
-        play(rounds, i, predictions.propensities[i], predicted.first(chances_.size()));
+        const policies::Context shown = context_of(rounds, inputs, i);
+        chances_.resize(pool_ ? shown.rows : arms_);
+        play(rounds, i, shown, predicted.first(chances_.size()));
         predicted = predicted.subspan(chances_.size());
       }
     });
@@ -64,23 +68,23 @@ class LogRun {
 
  private:
   [[nodiscard]] double max_weight(const LogRunOptions& run_options) const {
-    return method_ == nullptr ? 1 : run_options.max_weight;
+    return candidate_ == Candidate::logging ? 1 : run_options.max_weight;
   }
 
-  void look_ahead(const data::LoggedRounds& rounds) {
+  void look_ahead(const data::Inputs& inputs) {
     for (auto* policy : {&learner_, &replayer_}) {
       if (!*policy) {
-        const policies::Task task{policies::layout_of(rounds.inputs), pool_, log_.actions(),
+        const policies::Task task{policies::layout_of(inputs), pool_, log_.actions(),
                                   shape_.real_rewards, true};
-        *policy = method_->make(task, options_, Rng(seed_).fork("bandit"), context_.threads);
+        *policy = method_.make(task, options_, Rng(seed_).fork("bandit"), context_.threads);
       }
-      (*policy)->look_ahead(&rounds.inputs);
+      (*policy)->look_ahead(&inputs);
     }
   }
 
-  void play(const data::LoggedRounds& rounds, std::size_t i, double propensity,
+  void play(const data::LoggedRounds& rounds, std::size_t i, const policies::Context& shown,
             std::span<const float> predicted) {
-    const policies::Context shown = context_of(rounds, i);
+    const double propensity = rounds.propensities[i];
     const auto logged = static_cast<std::size_t>(rounds.actions[i]);
     const policies::Feedback feedback{rounds.actions[i], static_cast<float>(rounds.rewards[i]),
                                       propensity};
@@ -88,8 +92,11 @@ class LogRun {
     WeightedRound round{rounds.source_rows[i], 1, rounds.rewards[i], predicted[logged],
                         predicted[logged]};
     int action = feedback.action;
-    if (learner_) {
-      if (rounds.held_out) {
+    const bool logging = candidate_ == Candidate::logging;
+    if (!logging) {
+      if (candidate_ == Candidate::uniform) {
+        std::ranges::fill(chances_, 1 / static_cast<double>(chances_.size()));
+      } else if (rounds.held_out) {
         learner_->best_probabilities(shown, chances_);
         action = index_of_max(chances_);
       } else {
@@ -99,7 +106,7 @@ class LogRun {
       round.weight = chances_[logged] / propensity;
       round.direct = std::inner_product(chances_.begin(), chances_.end(), predicted.begin(), 0.0);
     }
-    const double chance = learner_ ? chances_[logged] : propensity;
+    const double chance = logging ? propensity : chances_[logged];
     (rounds.held_out ? held_out_ : online_).add(round);
     const bool kept = !rounds.held_out && replay(shown, round, feedback);
     if (!rounds.held_out) extend_curve();
@@ -112,7 +119,7 @@ class LogRun {
   // Whether the round is kept.
   bool replay(const policies::Context& shown, const WeightedRound& round,
               policies::Feedback feedback) {
-    if (!replayer_) return replay_.offer(round.source_row, 1, round.reward);
+    if (!replayer_) return replay_.offer(round.source_row, round.weight, round.reward);
     replayer_->probabilities(shown, chances_);
     const double chance = chances_[static_cast<std::size_t>(feedback.action)];
     if (!replay_.offer(round.source_row, chance / feedback.probability, round.reward)) return false;
@@ -130,7 +137,8 @@ class LogRun {
     result_.curve["reward_dr"].push_back(online_.doubly_robust());
   }
 
-  const policies::Method* method_;
+  const policies::Method& method_;
+  Candidate candidate_;
   const Options& options_;
   const data::Log& log_;
   StreamShape shape_;
@@ -160,35 +168,46 @@ ModelledLog::ModelledLog(const data::Log& log, std::uint64_t seed) : log_(log), 
   std::optional<PropensityModel> logging_policy;
   if (!log.has_propensities()) logging_policy.emplace(log);
   log.read(seed, [&](const data::LoggedRounds& rounds) {
-    Predictions block{std::vector<float>(pool ? rounds.starts.back() : rounds.size() * actions),
-                      rounds.propensities};
+    Block block{{{},
+                 rounds.starts,
+                 rounds.actions,
+                 rounds.rewards,
+                 rounds.propensities,
+                 rounds.source_rows},
+                std::vector<float>(pool ? rounds.starts.back() : rounds.size() * actions)};
     for (std::size_t i = 0; i < rounds.size(); ++i) {
-      const policies::Context shown = context_of(rounds, i);
+      const policies::Context shown = context_of(rounds, &rounds.inputs, i);
       predictor.step(shown, static_cast<std::size_t>(rounds.actions[i]), rounds.rewards[i],
-                     std::span(block.rewards)
+                     std::span(block.predicted)
                          .subspan(pool ? shown.first : i * actions, pool ? shown.rows : actions));
-      if (logging_policy) block.propensities[i] = logging_policy->probability(rounds, i);
+      if (logging_policy) block.rounds.propensities[i] = logging_policy->probability(rounds, i);
     }
-    predictions_.append(block);
+    blocks_.append(block);
+    if (!rounds.held_out) ++online_blocks_;
   });
 }
 
-void ModelledLog::read(
-    const std::function<void(const data::LoggedRounds&, const Predictions&)>& take) const {
-  Predictions block;
+void ModelledLog::read(bool with_inputs,
+                       const std::function<void(const Block&, const data::Inputs*)>& take) const {
+  Block block;
   std::size_t next = 0;
-  log_.read(seed_, [&](const data::LoggedRounds& rounds) {
-    predictions_.read(next++, block);
-    take(rounds, block);
-  });
+  const auto take_next = [&](const data::Inputs* inputs) {
+    block.rounds.held_out = next >= online_blocks_;
+    blocks_.read(next++, block);
+    take(block, inputs);
+  };
+  if (with_inputs)
+    log_.read(seed_, [&](const data::LoggedRounds& rounds) { take_next(&rounds.inputs); });
+  while (next < blocks_.size()) take_next(nullptr);
 }
 
-RunResult run_on_log(const policies::Method* method, const Options& options, const ModelledLog& log,
+RunResult run_on_log(const policies::Method& method, const Options& options, const ModelledLog& log,
                      std::uint64_t seed, const LogRunOptions& run_options, RunContext& context) {
   LogRun run(method, options, log.log(), seed, run_options, context);
-  log.read([&](const data::LoggedRounds& rounds, const ModelledLog::Predictions& predictions) {
-    run.consume(rounds, predictions);
-  });
+  log.read(run_options.candidate == Candidate::method,
+           [&](const ModelledLog::Block& block, const data::Inputs* inputs) {
+             run.consume(block, inputs);
+           });
   return run.finish();
 }
 

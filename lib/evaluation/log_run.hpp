@@ -13,34 +13,49 @@ namespace beliefbench::evaluation {
 // the propensities if they are estimated. The log must outlive it.
 class ModelledLog {
  public:
-  // For one block of rounds.
-  struct Predictions {
-    std::vector<float> rewards;  // For each action, round after round.
-    std::vector<double> propensities;
+  // A block of rounds with their propensities filled in, but without their inputs.
+  struct Block {
+    data::LoggedRounds rounds;
+    std::vector<float> predicted;  // Each action's reward, round after round.
 
-    void transfer(Archive& archive) { archive(rewards, propensities); }
+    // For a Spool.
+    void arrays(const auto& visit) {
+      visit(rounds.starts);
+      visit(rounds.actions);
+      visit(rounds.rewards);
+      visit(rounds.propensities);
+      visit(rounds.source_rows);
+      visit(predicted);
+    }
   };
 
   ModelledLog(const data::Log& log, std::uint64_t seed);
 
   [[nodiscard]] const data::Log& log() const { return log_; }
-  // Thread-safe.
-  void read(const std::function<void(const data::LoggedRounds&, const Predictions&)>& take) const;
+  // The inputs are null unless they are asked for. Thread-safe.
+  void read(bool with_inputs,
+            const std::function<void(const Block&, const data::Inputs*)>& take) const;
 
  private:
   const data::Log& log_;
   std::uint64_t seed_;
-  data::Spool predictions_;
+  data::Spool blocks_;
+  std::size_t online_blocks_ = 0;
 };
 
+// The baselines are scored without a policy: the logging policy's weights are all 1, and the
+// uniform one's probabilities are known.
+enum class Candidate : std::uint8_t { method, logging, uniform };
+
 struct LogRunOptions {
+  Candidate candidate = Candidate::method;
   double max_weight = std::numeric_limits<double>::infinity();
   // If set, it is given a CSV file in pieces, with each round's terms of the estimates.
   std::function<void(std::string_view)> write_decisions = {};
 };
 
-// `method` is null for the logging policy itself, whose weights are all 1. Throws Diverged.
-RunResult run_on_log(const policies::Method* method, const Options& options, const ModelledLog& log,
+// Throws Diverged.
+RunResult run_on_log(const policies::Method& method, const Options& options, const ModelledLog& log,
                      std::uint64_t seed, const LogRunOptions& run_options, RunContext& context);
 
 }  // namespace beliefbench::evaluation

@@ -1,5 +1,7 @@
 #include "evaluation/reward_predictor.hpp"
 
+#include <numeric>
+
 #include "math/logistic.hpp"
 
 namespace beliefbench::evaluation {
@@ -61,7 +63,9 @@ void RewardPredictor::step(const policies::Context& context, std::size_t logged,
   };
   static constexpr std::array<std::uint32_t, summaries> all = {0, 1, 2, 3};
   for (std::size_t a = 0; a < scores_.size(); ++a) {
-    const double score = base + unit * calibration_.mean_at({all, summarise(a)});
+    const std::array summary = summarise(a);
+    const double score = base + unit * std::inner_product(summary.begin(), summary.end(),
+                                                          calibration_.mean().begin(), 0.0);
     expected[a] = static_cast<float>(logistic_ ? lowest + (highest - lowest) * sigmoid(score)
                                                : std::clamp(score, lowest, highest));
   }
@@ -73,7 +77,7 @@ void RewardPredictor::step(const policies::Context& context, std::size_t logged,
         logistic_ ? derivatives(base + score, target)
                   : derivatives(score, std::clamp((target - base) / unit, -20.0, 20.0));
     // The scores get better, so what was learnt of the early ones must fade.
-    calibration_.forget(1 / (100 + count_ * count_ / 100));
+    calibration_.forget({all, summary}, 1 / (100 + count_ * count_ / 100));
     calibration_.observe({all, summary}, slope, curvature);
   }
   if (pool_) x = row_of(context, logged);

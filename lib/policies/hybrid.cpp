@@ -139,17 +139,19 @@ Method hybrid_method() {
       .settle = [](Options& options, const StreamShape& shape, Preset /*preset*/) {
         if (!shape.real_rewards) options.values.erase("shared-variance");
       }};
-  const PolicyOption softmax{{.name = "softmax",
-                              .help = "add a network that takes at most one arm to pay in a round",
-                              .kind = OptionSpec::Kind::flag,
-                              .fallback = "auto",
-                              .words = {"auto"}},
-                             {"true", "", "true", "true"},
-                             [](Options& options, const StreamShape& shape, Preset preset) {
-                               on_wide_tables("softmax", false)(options, shape, preset);
-                               if (shape.real_rewards || options.is("task", "pool"))
-                                 options.values.erase("softmax");
-                             }};
+  const PolicyOption softmax{
+      {.name = "softmax",
+       .help = "add a network that takes at most one arm to pay in a round",
+       .kind = OptionSpec::Kind::flag,
+       .fallback = "auto",
+       .words = {"auto"}},
+      {"true", "", "true", "true"},
+      [](Options& options, const StreamShape& shape, Preset preset) {
+        on_wide_tables("softmax", false)(options, shape, preset);
+        // A log's pools have one arm.
+        if (shape.real_rewards || options.is("task", "pool") || shape.classes == 1)
+          options.values.erase("softmax");
+      }};
   parts.push_back({covariance, softmax, shared_variance});
   MethodSpec spec = policy_spec(
       "hybrid", "linear and neural models, mixed by their record: try this first", true, parts);

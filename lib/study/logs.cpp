@@ -117,9 +117,12 @@ RunResult run_log_job(const Plan& plan, std::size_t job, RunContext& context) {
   DecisionsFile decisions(plan, job);
   evaluation::LogRunOptions options{.write_decisions = decisions.writer()};
   if (plan.spec.max_weight) options.max_weight = *plan.spec.max_weight;
-  const bool logging = cell.method().role == Method::Role::log_baseline;
+  if (cell.method().role == Method::Role::log_baseline)
+    options.candidate = evaluation::Candidate::logging;
+  if (cell.method().role == Method::Role::baseline)
+    options.candidate = evaluation::Candidate::uniform;
   RunResult result = evaluation::run_on_log(
-      logging ? nullptr : &std::get<policies::Method>(cell.method().kind), cell.options,
+      std::get<policies::Method>(cell.method().kind), cell.options,
       *plan.sources[cell.source].log->modelled(seed), seed, options, context);
   decisions.commit();
   return result;

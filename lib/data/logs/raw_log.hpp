@@ -23,11 +23,17 @@ struct RawRounds {
     rewards.push_back(reward);
     propensities.push_back(propensity);
   }
-  void transfer(auto& archive) {
+  // For a Spool.
+  void arrays(const auto& visit) {
     for (RawRows* rows : {&contexts, &listed}) {
-      archive(rows->features.offsets, rows->features.indices, rows->features.values, rows->labels);
+      visit(rows->features.offsets);
+      visit(rows->features.indices);
+      visit(rows->features.values);
+      visit(rows->labels);
     }
-    archive(starts, rewards, propensities);
+    visit(starts);
+    visit(rewards);
+    visit(propensities);
   }
 };
 

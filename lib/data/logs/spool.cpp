@@ -3,10 +3,13 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 #include <system_error>
+
+#include "core/error.hpp"
 
 namespace beliefbench::data {
 namespace {
@@ -29,31 +32,39 @@ std::FILE* open_nameless_file() {
 
 }  // namespace
 
-void Spool::append_bytes(std::string bytes) {
+void Spool::append_array(std::span<const std::byte> bytes) {
   constexpr std::size_t most_in_memory = std::size_t{4} << 20U;
   if (!file_ && memory_used_ < most_in_memory) {
     memory_used_ += bytes.size();
-    in_memory_.push_back(std::move(bytes));
+    in_memory_.emplace_back(bytes.begin(), bytes.end());
     return;
   }
   if (!file_) file_.reset(open_nameless_file());
-  if (!file_ || std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size() ||
-      std::fflush(file_.get()) != 0)
-    refuse_spool();
+  if (!file_) refuse_spool();
+  for (std::span rest = bytes; !rest.empty();) {
+    const ssize_t size = ::write(::fileno(file_.get()), rest.data(), rest.size());
+    if (size <= 0) refuse_spool();
+    rest = rest.subspan(static_cast<std::size_t>(size));
+  }
   offsets_.push_back(offsets_.back() + bytes.size());
 }
 
-std::string Spool::bytes_of(std::size_t index) const {
-  if (index < in_memory_.size()) return in_memory_[index];
-  index -= in_memory_.size();
-  std::string bytes(offsets_.at(index + 1) - offsets_[index], '\0');
-  for (std::size_t done = 0; done < bytes.size();) {
-    const ssize_t size = ::pread(::fileno(file_.get()), &bytes[done], bytes.size() - done,
-                                 static_cast<off_t>(offsets_[index] + done));
-    if (size <= 0) refuse_spool();
-    done += static_cast<std::size_t>(size);
+std::size_t Spool::bytes_of(std::size_t array) const {
+  if (array < in_memory_.size()) return in_memory_[array].size();
+  return offsets_[array - in_memory_.size() + 1] - offsets_[array - in_memory_.size()];
+}
+
+void Spool::read_array(std::size_t array, std::span<std::byte> bytes) const {
+  if (array < in_memory_.size()) {
+    std::copy_n(in_memory_[array].data(), bytes.size(), bytes.data());
+    return;
   }
-  return bytes;
+  for (auto offset = static_cast<off_t>(offsets_[array - in_memory_.size()]); !bytes.empty();) {
+    const ssize_t size = ::pread(::fileno(file_.get()), bytes.data(), bytes.size(), offset);
+    if (size <= 0) refuse_spool();
+    offset += size;
+    bytes = bytes.subspan(static_cast<std::size_t>(size));
+  }
 }
 
 }  // namespace beliefbench::data

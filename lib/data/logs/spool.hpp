@@ -2,10 +2,8 @@
 
 #include <cstdio>
 #include <memory>
-#include <string>
+#include <span>
 #include <vector>
-
-#include "core/archive.hpp"
 
 namespace beliefbench::data {
 
@@ -13,28 +11,34 @@ namespace beliefbench::data {
 // the rest go to a nameless file in the folder for temporary files. Failures are InputErrors.
 class Spool {
  public:
+  // A block passes its vectors of numbers to `visit` in `void arrays(auto visit)`.
   template <class Block>
   void append(Block& block) {
-    Archive archive;
-    archive(block);
-    append_bytes(archive.bytes());
+    first_arrays_.push_back(arrays());
+    block.arrays([&](const auto& array) { append_array(std::as_bytes(std::span(array))); });
   }
   // Thread-safe.
   template <class Block>
   void read(std::size_t index, Block& block) const {
-    Archive archive(bytes_of(index));
-    archive(block);
+    std::size_t next = first_arrays_.at(index);
+    block.arrays([&]<class Number>(std::vector<Number>& array) {
+      array.resize(bytes_of(next) / sizeof(Number));
+      read_array(next++, std::as_writable_bytes(std::span(array)));
+    });
   }
-  [[nodiscard]] std::size_t size() const { return in_memory_.size() + offsets_.size() - 1; }
+  [[nodiscard]] std::size_t size() const { return first_arrays_.size(); }
 
  private:
-  void append_bytes(std::string bytes);
-  [[nodiscard]] std::string bytes_of(std::size_t index) const;
+  [[nodiscard]] std::size_t arrays() const { return in_memory_.size() + offsets_.size() - 1; }
+  [[nodiscard]] std::size_t bytes_of(std::size_t array) const;
+  void append_array(std::span<const std::byte> bytes);
+  void read_array(std::size_t array, std::span<std::byte> bytes) const;
 
-  std::vector<std::string> in_memory_;
+  std::vector<std::size_t> first_arrays_;  // By block.
+  std::vector<std::vector<std::byte>> in_memory_;
   std::size_t memory_used_ = 0;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
-  std::vector<std::size_t> offsets_ = {0};  // Of the later blocks in the file, and of its end.
+  std::vector<std::size_t> offsets_ = {0};  // Of the later arrays in the file, and of its end.
 };
 
 }  // namespace beliefbench::data
