@@ -32,6 +32,29 @@ std::pair<double, double> RewardPredictor::derivatives(double score, double targ
   return {target - p, std::max(p * (1 - p), 1e-6)};
 }
 
+Row RewardPredictor::score_actions(const policies::Context& context, std::size_t actions) {
+  scores_.resize(actions);
+  Row x;
+  for (std::size_t a = 0; a < actions; ++a) {
+    if (pool_ || a == 0) x = row_of(context, a);
+    scores_[a] = std::visit([&](const auto& arm) { return arm.mean_at(x); }, arms_[pool_ ? 0 : a]);
+  }
+  top_ = static_cast<std::size_t>(index_of_max(scores_));
+  second_ = scores_[actions > 1 && top_ == 0 ? 1 : 0];
+  for (std::size_t a = 0; a < actions; ++a)
+    second_ = a == top_ ? second_ : std::max(second_, scores_[a]);
+  return x;
+}
+
+std::array<float, RewardPredictor::summaries> RewardPredictor::summarise(std::size_t action,
+                                                                         double unit) const {
+  const auto scaled = [&](double score) {
+    return static_cast<float>(unit > 0 ? std::clamp(score / unit, -20.0, 20.0) : 0);
+  };
+  const double rival = action == top_ ? second_ : scores_[top_];
+  return {1, scaled(scores_[action]), scaled(rival), scores_[action] > rival ? 1.0F : 0.0F};
+}
+
 // Both regressions predict a difference from the mean reward so far: in log odds, or for the
 // second linear one in standard deviations. No prediction depends on the rewards' unit.
 void RewardPredictor::step(const policies::Context& context, std::size_t logged, double reward,
@@ -42,28 +65,10 @@ void RewardPredictor::step(const policies::Context& context, std::size_t logged,
   const double base = logistic_ ? std::log(rate / (1 - rate)) : mean_;
   const double unit = logistic_ ? 1 : std::sqrt(squares_ / std::max(count_, 1.0));
 
-  scores_.resize(expected.size());
-  Row x;
-  for (std::size_t a = 0; a < scores_.size(); ++a) {
-    if (pool_ || a == 0) x = row_of(context, a);
-    scores_[a] = std::visit([&](const auto& arm) { return arm.mean_at(x); }, arms_[pool_ ? 0 : a]);
-  }
-  const auto top = static_cast<std::size_t>(index_of_max(scores_));
-  double second = scores_[scores_.size() > 1 && top == 0 ? 1 : 0];
-  for (std::size_t a = 0; a < scores_.size(); ++a) {
-    if (a != top) second = std::max(second, scores_[a]);
-  }
-  const auto summarise = [&](std::size_t a) {
-    const auto scaled = [&](double score) {
-      return static_cast<float>(unit > 0 ? std::clamp(score / unit, -20.0, 20.0) : 0);
-    };
-    return std::array<float, summaries>{1, scaled(scores_[a]),
-                                        scaled(a == top ? second : scores_[top]),
-                                        a == top && scores_[a] > second ? 1.0F : 0.0F};
-  };
+  const Row x = score_actions(context, expected.size());
   static constexpr std::array<std::uint32_t, summaries> all = {0, 1, 2, 3};
   for (std::size_t a = 0; a < scores_.size(); ++a) {
-    const std::array summary = summarise(a);
+    const std::array summary = summarise(a, unit);
     const double score = base + unit * std::inner_product(summary.begin(), summary.end(),
                                                           calibration_.mean().begin(), 0.0);
     expected[a] = static_cast<float>(logistic_ ? lowest + (highest - lowest) * sigmoid(score)
@@ -71,7 +76,7 @@ void RewardPredictor::step(const policies::Context& context, std::size_t logged,
   }
 
   if (unit > 0) {
-    const std::array summary = summarise(logged);
+    const std::array summary = summarise(logged, unit);
     const double score = calibration_.mean_at({all, summary});
     const auto [slope, curvature] =
         logistic_ ? derivatives(base + score, target)
@@ -80,10 +85,10 @@ void RewardPredictor::step(const policies::Context& context, std::size_t logged,
     calibration_.forget({all, summary}, 1 / (100 + count_ * count_ / 100));
     calibration_.observe({all, summary}, slope, curvature);
   }
-  if (pool_) x = row_of(context, logged);
   if (logistic_ || count_ > 0) {
+    const Row taken = pool_ ? row_of(context, logged) : x;
     const auto step = derivatives(base + scores_[logged], target);
-    std::visit([&](auto& arm) { arm.observe(x, step.first, step.second); },
+    std::visit([&](auto& arm) { arm.observe(taken, step.first, step.second); },
                arms_[pool_ ? 0 : logged]);
   }
   count_ += 1;

@@ -30,6 +30,10 @@ class RewardPredictor {
   static constexpr std::size_t summaries = 4;
 
   Row row_of(const policies::Context& context, std::size_t action);
+  // Sets the scores and their two highest. Returns the last row that it read.
+  Row score_actions(const policies::Context& context, std::size_t actions);
+  // The second regression's inputs: 1, the score, the best other one, and whether the action leads.
+  [[nodiscard]] std::array<float, summaries> summarise(std::size_t action, double unit) const;
   // The log-likelihood's slope and negated curvature at a prediction.
   [[nodiscard]] std::pair<double, double> derivatives(double score, double target) const;
 
@@ -40,6 +44,8 @@ class RewardPredictor {
   math::Gaussian calibration_;
   nn::BiasedRow row_;
   std::vector<double> scores_;
+  std::size_t top_ = 0;
+  double second_ = 0;
   // Of the rewards so far.
   double count_ = 0;
   double mean_ = 0;

@@ -37,11 +37,23 @@ HWY_INLINE void combine_columns(Tag tag, Row x, View<const double> matrix, doubl
   for (std::size_t v = 0; v < Vectors; ++v) hn::StoreU(sums[v], tag, out + v * lanes);
 }
 
+// Takes as many blocks of columns from `first` on as fit, and moves `first` past them.
+template <std::size_t Vectors>
+HWY_INLINE void combine_blocks(Row x, View<const double> matrix, std::span<double> out,
+                               std::size_t& first) {
+  constexpr std::size_t columns = Vectors * double_width;
+  for (; first + columns <= out.size(); first += columns)
+    combine_columns<Vectors>(DoubleTag{}, x, matrix.col_range(first, columns), &out[first]);
+}
+
 void combine_rows(Row x, View<const double> matrix, std::span<double> out) {
   std::size_t first = 0;
-  for (; first + 8 * double_width <= out.size(); first += 8 * double_width) {
-    combine_columns<8>(DoubleTag{}, x, matrix.col_range(first, 8 * double_width), &out[first]);
-  }
+  // A lone sum waits for each of its additions, so even the last columns go in blocks.
+  combine_blocks<8>(x, matrix, out, first);
+  combine_blocks<6>(x, matrix, out, first);
+  combine_blocks<4>(x, matrix, out, first);
+  combine_blocks<3>(x, matrix, out, first);
+  combine_blocks<2>(x, matrix, out, first);
   for_each_double(first, out.size(), [=](std::size_t j, auto tag) BELIEFBENCH_INLINED {
     combine_columns<1>(tag, x, matrix.col_range(j, hn::Lanes(tag)), &out[j]);
   });

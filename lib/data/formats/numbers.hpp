@@ -20,8 +20,9 @@ std::optional<double> parse_number(std::string_view text);
 inline const char* scan_short_decimal(const char* at, const char* end, float& value) {
   static constexpr std::array<double, 16> powers = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                     1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-  const bool negative = at != end && *at == '-';
-  if (negative) ++at;
+  // Without a branch, since signs are hard to predict.
+  const auto negative = static_cast<std::int64_t>(at != end && *at == '-');
+  at += negative;
   std::uint64_t mantissa = 0;
   const auto scan_digits = [&] {
     const char* first = at;
@@ -37,7 +38,7 @@ inline const char* scan_short_decimal(const char* at, const char* end, float& va
   }
   if (whole + decimals == 0 || whole + decimals >= powers.size()) return nullptr;
   const auto digits = static_cast<std::int64_t>(mantissa);
-  value = static_cast<float>(static_cast<double>(negative ? -digits : digits) / powers[decimals]);
+  value = static_cast<float>(static_cast<double>(digits * (1 - 2 * negative)) / powers[decimals]);
   return at;
 }
 

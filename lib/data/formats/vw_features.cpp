@@ -15,12 +15,12 @@ bool is_category(std::string_view value) {
 
 }  // namespace
 
-std::size_t VwFeatures::read(std::string_view text, FeatureRows& rows) {
-  written_ = 0;
+std::size_t VwFeatures::read(std::string_view text, FeatureRows& rows, std::size_t before) {
+  written_ = before;
   while (!text.empty()) read_namespace(take_until(text, '|'));
   repeats_ += row_.sort() ? 1 : 0;
   row_.append_to(rows);
-  return written_;
+  return written_ - before;
 }
 
 // Lines mostly repeat the names of the line before, in the same order, which saves looking them up.

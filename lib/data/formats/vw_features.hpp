@@ -12,8 +12,8 @@ class VwFeatures {
   VwFeatures(const Lines& lines, Mapping& mapping) : lines_(lines), mapping_(mapping) {}
 
   // Appends the row that follows the first bar of the latest line. Returns how many features the
-  // text has, zeros included.
-  std::size_t read(std::string_view text, FeatureRows& rows);
+  // text has, zeros included. `before` counts those of the round's earlier lines.
+  std::size_t read(std::string_view text, FeatureRows& rows, std::size_t before = 0);
   // Adds the notes on what was read.
   void finish() const;
 
@@ -32,7 +32,7 @@ class VwFeatures {
   const Lines& lines_;
   Mapping& mapping_;
   std::vector<std::string> categories_;  // The keys of this file's new name:word features.
-  std::vector<Expected> expected_;       // By place in the line.
+  std::vector<Expected> expected_;       // By place in the round.
   RowBuilder row_;
   std::string key_;
   std::size_t written_ = 0;

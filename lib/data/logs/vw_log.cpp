@@ -162,6 +162,7 @@ class VwRounds final : public RoundSource {
     const std::size_t first_line = lines_.number();
     bool shared = false;
     int count = 0;
+    std::size_t features = 0;
     for (bool more = true; more; more = next_line(line) && !line.empty()) {
       const std::string_view label = take_label(line);
       if (label == "shared") {
@@ -172,8 +173,9 @@ class VwRounds final : public RoundSource {
         continue;
       }
       if (label.find(':') != std::string_view::npos) read_outcome(label, count);
-      if (actions_.read(line, rounds.listed.features) == 0)
-        lines_.fail("this action has no features; give it one, such as its name");
+      const std::size_t own = actions_.read(line, rounds.listed.features, features);
+      features += own;
+      if (own == 0) lines_.fail("this action has no features; give it one, such as its name");
       if (static_cast<std::size_t>(++count) > limits::classes)
         lines_.fail(
             fmt::format("the round has more actions than the limit of {}", limits::classes));
