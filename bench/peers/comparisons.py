@@ -40,7 +40,7 @@ def vowpal_wabbit(lab: Lab, stream: Path, score: str, *options: str) -> Sample:
     command: list[Word] = [lab.python, "-m", "vowpalwabbit", *options, "--data"]
     start_up = lab.run(*command, first_row).cpu_seconds
     done = lab.run(*command, stream)
-    loss = re.findall(r"average loss = ([0-9.]+)", done.notes + done.output)[0]
+    loss = re.findall(r"average loss = (-?[0-9.]+)", done.notes + done.output)[0]
     return Sample(
         done.cpu_seconds - start_up, done.memory_mib, {score: float(loss)}, " ".join(options)
     )
