@@ -79,7 +79,6 @@ def test_intervals_hold_the_truth_and_doubly_robust_is_closest():
             low, high = metrics[f"test_reward_{name}"]["interval"]
             covered[name] += low <= truth <= high
             errors[name] += (metrics[f"test_reward_{name}"]["mean"] - truth) ** 2 / trials
-    print(covered, errors)
     assert min(covered.values()) >= 0.9 * trials
     assert errors["dr"] < min(errors["ips"], errors["snips"])
 
