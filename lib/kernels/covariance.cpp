@@ -72,7 +72,7 @@ void subtract_outer(std::span<const double> v, View<double> matrix) {
 }
 
 // Rows [i, i + Rows) of the Gram matrix, up to the diagonal, a vector of columns at a time.
-template <std::size_t Rows>
+template <std::size_t Rows, bool Subtract = false>
 HWY_INLINE void add_gram_rows(View<const double> rows, std::size_t i, View<double> gram) {
   for_each_double(0, i + Rows, [=](std::size_t j, auto tag) BELIEFBENCH_INLINED {
     Registers<hn::Vec<decltype(tag)>, Rows> sums;
@@ -81,8 +81,10 @@ HWY_INLINE void add_gram_rows(View<const double> rows, std::size_t i, View<doubl
     for (std::size_t k = 0; k < rows.rows; ++k) {
       const auto right = hn::LoadU(tag, &rows(k, j));
       HWY_UNROLL(8)
-      for (std::size_t r = 0; r < Rows; ++r)
-        sums[r] = hn::MulAdd(hn::Set(tag, rows(k, i + r)), right, sums[r]);
+      for (std::size_t r = 0; r < Rows; ++r) {
+        const auto left = hn::Set(tag, rows(k, i + r));
+        sums[r] = Subtract ? hn::NegMulAdd(left, right, sums[r]) : hn::MulAdd(left, right, sums[r]);
+      }
     }
     HWY_UNROLL(8)
     for (std::size_t r = 0; r < Rows; ++r) hn::StoreU(sums[r], tag, &gram(i + r, j));
@@ -93,6 +95,44 @@ void add_gram(View<const double> rows, View<double> gram) {
   std::size_t i = 0;
   for (; i + 8 <= gram.rows; i += 8) add_gram_rows<8>(rows, i, gram);
   for (; i < gram.rows; ++i) add_gram_rows<1>(rows, i, gram);
+}
+
+void subtract_gram(View<const double> rows, View<double> matrix) {
+  for (std::size_t i = 0; i < matrix.rows; i += 8) {
+    add_gram_rows<8, true>(rows, i, matrix);
+    // Mirrored while these eight rows are still in the cache.
+    for (std::size_t j = 0; j < i; ++j) {
+      HWY_UNROLL(8)
+      for (std::size_t r = 0; r < 8; ++r) matrix(j, i + r) = matrix(i + r, j);
+    }
+  }
+}
+
+template <std::size_t Vectors, class Tag>
+HWY_INLINE void subtract_columns(Tag tag, std::span<const double> coefficients,
+                                 View<const double> rows, std::size_t first, double* out) {
+  constexpr std::size_t lanes = hn::MaxLanes(Tag{});
+  Registers<hn::Vec<Tag>, Vectors> sums;
+  HWY_UNROLL(8)
+  for (std::size_t v = 0; v < Vectors; ++v) sums[v] = hn::LoadU(tag, out + first + v * lanes);
+  for (std::size_t k = 0; k < coefficients.size(); ++k) {
+    const auto coefficient = hn::Set(tag, coefficients[k]);
+    HWY_UNROLL(8)
+    for (std::size_t v = 0; v < Vectors; ++v)
+      sums[v] = hn::NegMulAdd(coefficient, hn::LoadU(tag, &rows(k, first + v * lanes)), sums[v]);
+  }
+  HWY_UNROLL(8)
+  for (std::size_t v = 0; v < Vectors; ++v) hn::StoreU(sums[v], tag, out + first + v * lanes);
+}
+
+void subtract_rows(std::span<const double> coefficients, View<const double> rows,
+                   std::span<double> out) {
+  std::size_t first = 0;
+  for (; first + 8 * double_width <= out.size(); first += 8 * double_width)
+    subtract_columns<8>(DoubleTag{}, coefficients, rows, first, out.data());
+  for_each_double(first, out.size(), [=](std::size_t j, auto tag) BELIEFBENCH_INLINED {
+    subtract_columns<1>(tag, coefficients, rows, j, out.data());
+  });
 }
 
 void widen_scaled(double factor, std::span<const float> x, std::span<double> out) {
@@ -121,6 +161,17 @@ void subtract_outer(std::span<const double> v, View<double> matrix) {
 HWY_EXPORT(add_gram);
 void add_gram(View<const double> rows, View<double> gram) {
   HWY_DYNAMIC_DISPATCH(add_gram)(rows, gram);
+}
+
+HWY_EXPORT(subtract_gram);
+void subtract_gram(View<const double> rows, View<double> matrix) {
+  HWY_DYNAMIC_DISPATCH(subtract_gram)(rows, matrix);
+}
+
+HWY_EXPORT(subtract_rows);
+void subtract_rows(std::span<const double> coefficients, View<const double> rows,
+                   std::span<double> out) {
+  HWY_DYNAMIC_DISPATCH(subtract_rows)(coefficients, rows, out);
 }
 
 HWY_EXPORT(widen_scaled);

@@ -39,7 +39,7 @@ double dot_at(Row x, std::span<const double> dense) {
 void Gaussian::widen(std::size_t size) {
   if (size == mean_.size()) return;
   const std::size_t stride = (size + 7) / 8 * 8;
-  decltype(covariance_) wider(size * stride);
+  decltype(covariance_) wider(stride * stride);
   for (std::size_t i = 0; i < size; ++i) {
     if (i < mean_.size()) {
       std::ranges::copy(covariance().row(i), &wider[i * stride]);
@@ -71,12 +71,6 @@ double Gaussian::variance_at(Row x) const {
   return std::max(2 * half, 0.0);
 }
 
-double Gaussian::mean_spread() const {
-  double sum = 0;
-  for (std::size_t i = 0; i < size(); ++i) sum += std::sqrt(std::max(covariance()(i, i), 0.0));
-  return sum / static_cast<double>(size());
-}
-
 double Gaussian::observe(Row x, double slope, double curvature) {
   const std::span<double> u = scratch_vector(stride_);
   const double q = 1 + curvature * covariance_times(x, u);
@@ -88,11 +82,6 @@ double Gaussian::observe(Row x, double slope, double curvature) {
   }
   kernels::subtract_outer(u, covariance());
   return q;
-}
-
-void Gaussian::forget(Row x, double rate) {
-  for (const std::uint32_t i : x.indices)
-    covariance()(i, i) += rate * (prior_variance_ - covariance()(i, i));
 }
 
 double DiagonalGaussian::mean_at(Row x) const {

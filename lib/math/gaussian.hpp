@@ -27,20 +27,15 @@ class Gaussian {
   [[nodiscard]] double variance_at(Row x) const;
   // out = S x. Returns x' S x.
   double covariance_times(Row x, std::span<double> out) const;
-  // The mean standard deviation of a weight.
-  [[nodiscard]] double mean_spread() const;
 
   // One Gauss-Newton step on a log-likelihood with this slope and negated curvature in mean . x.
   // With u = S x and q = 1 + curvature x . u:  mean += slope u / q;  S -= curvature u u' / q.
   // Exact for a Gaussian likelihood. Returns q.
   double observe(Row x, double slope, double curvature);
 
-  // Moves the variance of each weight that `x` reads a share `rate` of the way back to the prior's.
-  // The weights are taken to drift as independent random walks, but never beyond the prior's
-  // spread.
-  void forget(Row x, double rate);
-
-  void transfer(auto& archive) { archive(std::span(mean_), std::span(covariance_)); }
+  void transfer(auto& archive) {
+    archive(std::span(mean_), std::span(covariance_).first(size() * stride_));
+  }
 
   std::span<double> mean() { return mean_; }
   [[nodiscard]] std::span<const double> mean() const { return mean_; }
@@ -53,7 +48,7 @@ class Gaussian {
   double prior_variance_;
   std::vector<double> mean_;
   std::vector<double, CacheAligned<double>> covariance_;
-  std::size_t stride_ = 0;  // Rows are padded with zeros to whole cache lines.
+  std::size_t stride_ = 0;  // The matrix is padded with zeros to this size, in whole cache lines.
 };
 
 // The same with S cut to its diagonal after each step, so a step costs the row's non-zeros only.
@@ -67,8 +62,12 @@ class DiagonalGaussian {
   [[nodiscard]] double variance_at(Row x) const;
   // x' S y
   [[nodiscard]] double covariance_at(Row x, Row y) const;
+  // The mean standard deviation of a weight.
   [[nodiscard]] double mean_spread() const;
   double observe(Row x, double slope, double curvature);
+  // Moves the variance of each weight that `x` reads a share `rate` of the way back to the prior's.
+  // The weights are taken to drift as independent random walks, but never beyond the prior's
+  // spread.
   void forget(Row x, double rate);
 
   void transfer(auto& archive) { archive(std::span(weights_)); }

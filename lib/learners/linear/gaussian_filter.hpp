@@ -3,12 +3,12 @@
 #pragma once
 
 #include "learners/linear/linear_classifier.hpp"
+#include "math/blocked_gaussian.hpp"
 #include "math/covariance_choice.hpp"
-#include "math/gaussian.hpp"
 
 namespace beliefbench::learners {
 
-// `Belief` is math::Gaussian or math::DiagonalGaussian.
+// `Belief` is math::BlockedGaussian or math::DiagonalGaussian.
 template <class Belief>
 class GaussianFilter : public LinearClassifier {
  public:
@@ -71,7 +71,7 @@ Method filter_method(MethodSpec spec, Tunable tunable) {
   const auto make = [](const Options& options, int classes, const Rng& rng) {
     return options.is("covariance", "diagonal")
                ? make_linear<Filter<math::DiagonalGaussian>>(options, classes, rng)
-               : make_linear<Filter<math::Gaussian>>(options, classes, rng);
+               : make_linear<Filter<math::BlockedGaussian>>(options, classes, rng);
   };
   return with_forgetting({std::move(spec), make, {std::move(tunable)}});
 }
