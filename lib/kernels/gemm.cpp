@@ -14,7 +14,8 @@ namespace beliefbench::kernels::HWY_NAMESPACE {
 // A tile of the result stays in registers: 6 x 2 vectors where there are 16, 6 x 4 where 32.
 constexpr std::size_t tile_rows = 6;
 constexpr std::size_t tile_vectors = HWY_ARCH_X86 && width < 16 ? 2 : 4;
-// A tile of one vector waits on latency, so the last panel takes it in, with fewer rows.
+// A tile one vector wide cannot hide the latency of a multiply-add, so such a remainder joins the
+// last panel, whose tiles then have fewer rows.
 constexpr std::size_t last_vectors = tile_vectors + 1;
 constexpr std::size_t last_rows = 4;
 constexpr std::size_t panel_cols = tile_vectors * width;
@@ -56,7 +57,7 @@ HWY_INLINE void multiply_tile(Left a, ConstMatrixView b, const Result& out, Last
   for (std::size_t i = 0; i < Rows * Vectors; ++i) {
     sums[i] = out.start.data != nullptr ? load(&out.start(i / Vectors, 0), i % Vectors) : splat(0);
   }
-  // The result's lines arrive while the sums run.
+  // Prefetch the result, so that it is in the cache when the sums are done.
   HWY_UNROLL(6)
   for (std::size_t r = 0; r < Rows; ++r) __builtin_prefetch(&out.c(r, 0), 1);
   HWY_UNROLL(2)
@@ -91,7 +92,7 @@ template <std::size_t Rows, std::size_t Vectors, class Last>
 HWY_NOINLINE void multiply_tiles(const Left& left, const ConstMatrixView& right,
                                  const Result& result, std::size_t first, std::size_t count,
                                  Last last) {
-  // Copies that no store can change stay in registers.
+  // Local copies cannot alias the result, so the compiler keeps them in registers.
   const Left a = left;
   const ConstMatrixView b = right;
   const Result out = result;
@@ -101,7 +102,7 @@ HWY_NOINLINE void multiply_tiles(const Left& left, const ConstMatrixView& right,
   }
 }
 
-// Small tiles wait on latency, so the rows are shared out evenly: 8 go as 4 + 4, not as 6 + 2.
+// Tiles of few rows are slow, so the rows are divided evenly: 8 go as 4 + 4, not as 6 + 2.
 template <std::size_t Vectors, std::size_t Rows = (Vectors > tile_vectors ? last_rows : tile_rows),
           class Last>
 HWY_INLINE void multiply_rows(const Left& a, const ConstMatrixView& b, const Result& out, Last last,
@@ -126,7 +127,7 @@ void multiply_panel(const Left& a, const ConstMatrixView& b, const Result& out) 
   }
 }
 
-// One or two rows keep the units busy only in wide tiles. Returns the columns done.
+// With one or two rows, only wide tiles have enough independent sums. Returns the columns done.
 template <std::size_t Rows>
 std::size_t multiply_thin(const Left& a, ConstMatrixView b, const Result& out) {
   constexpr std::size_t cols = 8 / Rows * width;

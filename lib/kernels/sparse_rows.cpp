@@ -104,10 +104,10 @@ struct Outer {
 template <std::size_t Vectors, class Operation, class Last>
 HWY_NOINLINE void visit_block(std::span<Entries> rows, std::size_t until, std::size_t first,
                               const Operation& shared, Last last) {
-  const Operation operation = shared;  // A copy that no store can change stays in registers.
+  const Operation operation = shared;  // A local copy cannot alias, so it stays in registers.
   constexpr std::size_t ahead = 3;
   for (std::size_t r = 0; r < rows.size(); ++r) {
-    // A batch's rows lie anywhere in memory, so their entries are asked for early.
+    // A batch's rows lie anywhere in memory, so their entries are prefetched.
     if (r + ahead < rows.size()) {
       __builtin_prefetch(rows[r + ahead].index);
       __builtin_prefetch(rows[r + ahead].value);

@@ -8,9 +8,9 @@
 
 #include "kernels/activations.hpp"
 #include "kernels/vector_ops.hpp"
+#include "nn/character_encoder.hpp"
 #include "nn/encoder.hpp"
 #include "nn/matching.hpp"
-#include "nn/speller.hpp"
 
 namespace beliefbench::nn {
 namespace {
@@ -44,7 +44,7 @@ class Bimpm final : public Encoder {
  public:
   explicit Bimpm(const BimpmShape& shape)
       : shape_(shape),
-        speller_(layout_, shape.letter_width, shape.spelling),
+        character_encoder_(layout_, shape.letter_width, shape.spelling),
         context_(both_ways<Lstm>(word_size(), shape.hidden)),
         matching_(both_ways<Matching>(shape.hidden, shape.perspectives)),
         aggregation_(both_ways<Lstm>(2 * matching_[0].outputs(), shape.hidden)),
@@ -57,7 +57,7 @@ class Bimpm final : public Encoder {
 
   [[nodiscard]] Floats initial_weights(Rng rng) const override {
     Floats weights(layout_.size());
-    speller_.initialise(weights, rng);
+    character_encoder_.initialise(weights, rng);
     for (const std::size_t way : ways) {
       context_[way].initialise(weights, rng);
       matching_[way].initialise(weights, rng);
@@ -75,7 +75,7 @@ class Bimpm final : public Encoder {
     pack(batch, false);
     project_types(weights, *text.vocabulary);
 
-    // Pairs of like length keep the recurrent products tall.
+    // Pairs of similar length end together, so each step's product has many rows.
     std::vector<std::size_t> order(batch.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::size_t k) {
@@ -102,7 +102,8 @@ class Bimpm final : public Encoder {
     const data::Vocabulary& vocabulary = *std::get<data::SentencePairs>(batch.inputs).vocabulary;
     types_.clear(vocabulary.words.size());
     pack(batch, pass.squared);
-    const ConstMatrixView spellings = speller_.forward(weights, vocabulary, types_.words(), true);
+    const ConstMatrixView spellings =
+        character_encoder_.forward(weights, vocabulary, types_.words(), true);
     words_.reshape(sentences_.rows(), word_size());
     for (std::size_t row = 0; row < words_.rows(); ++row) {
       write_word(vocabulary, types_.words()[type_of_[row]], spellings.row(type_of_[row]), row);
@@ -153,7 +154,7 @@ class Bimpm final : public Encoder {
     d_types_.zeros(types_.words().size(), shape_.spelling);
     for (std::size_t row = 0; row < rows; ++row)
       kernels::add_scaled(1, d_spellings_.row(row), d_types_.row(type_of_[row]));
-    speller_.backward(weights, d_types_.view(), {flat, type_starts_});
+    character_encoder_.backward(weights, d_types_.view(), {flat, type_starts_});
   }
 
  private:
@@ -203,7 +204,8 @@ class Bimpm final : public Encoder {
     projected_.reshape(all.size(), 2 * context_[0].input().outputs());
     for (std::size_t first = 0; first < all.size(); first += chunk) {
       const auto some = all.subspan(first, std::min(chunk, all.size() - first));
-      const ConstMatrixView spellings = speller_.forward(weights, vocabulary, some, false);
+      const ConstMatrixView spellings =
+          character_encoder_.forward(weights, vocabulary, some, false);
       words_.reshape(some.size(), word_size());
       for (std::size_t k = 0; k < some.size(); ++k)
         write_word(vocabulary, some[k], spellings.row(k), k);
@@ -239,7 +241,7 @@ class Bimpm final : public Encoder {
 
   BimpmShape shape_;
   Layout layout_;
-  Speller speller_;
+  CharacterEncoder character_encoder_;
   std::array<Lstm, 2> context_;
   std::array<Matching, 2> matching_;
   std::array<Lstm, 2> aggregation_;

@@ -11,7 +11,7 @@ namespace beliefbench::nn {
 
 namespace {
 
-// A step visits rows in no order that the hardware foresees.
+// A step visits rows in an order that the hardware prefetcher cannot predict.
 void prefetch(std::span<const float> row) {
   for (std::size_t i = 0; i < row.size(); i += 16) __builtin_prefetch(&row[i]);
 }

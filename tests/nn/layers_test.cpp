@@ -1,8 +1,8 @@
 // Each layer's backward pass against finite differences, and its forward pass against its formula.
 #include "kernels/vector_ops.hpp"
 #include "nn/adam.hpp"
+#include "nn/character_encoder.hpp"
 #include "nn/matching.hpp"
-#include "nn/speller.hpp"
 #include "support/streams.hpp"
 
 namespace beliefbench::nn {
@@ -79,9 +79,9 @@ TEST_CASE("an LSTM's gradients match finite differences") {
   });
 }
 
-TEST_CASE("the speller's gradient matches finite differences") {
+TEST_CASE("the character_encoder's gradient matches finite differences") {
   Layout layout;
-  Speller speller(layout, 3, 4);
+  CharacterEncoder character_encoder(layout, 3, 4);
   Rng rng(2);
   Floats weights = normals(layout.size(), rng, 0.5F);
   const data::Vocabulary vocabulary{{"cat", "extraordinarily", "extraordinary", "naïve", "naéve"},
@@ -89,7 +89,7 @@ TEST_CASE("the speller's gradient matches finite differences") {
   const Matrix d_out = normal_matrix(5, 4, rng);
   ConstMatrixView out;
   const auto loss = [&] {
-    out = speller.forward(weights, vocabulary, first_indices(5), true);
+    out = character_encoder.forward(weights, vocabulary, first_indices(5), true);
     return kernels::dot({out.data, 20}, d_out.flat());
   };
   loss();
@@ -97,7 +97,7 @@ TEST_CASE("the speller's gradient matches finite differences") {
   CHECK(largest_gap(out.row(3), out.row(4)) == 0);  // All beyond ASCII are alike.
   CHECK(largest_gap(out.row(0), out.row(1)) > 0);
   Floats gradient(layout.size());
-  speller.backward(weights, d_out.view(), {gradient, {}});
+  character_encoder.backward(weights, d_out.view(), {gradient, {}});
   check_gradient(weights, gradient, loss);
 }
 

@@ -25,7 +25,7 @@ def blocks(model, part):
             yield part(layer.weight_hh_l0).T
 
     yield part(model.alphabet.weight)
-    yield from lstms(model.speller, *model.context)
+    yield from lstms(model.character_encoder, *model.context)
     yield part(model.perspectives).mT
     yield from lstms(*model.aggregation)
     yield from (part(model.dense.weight).T, part(model.dense.bias))

@@ -104,7 +104,7 @@ class Bimpm(nn.Module):  # type: ignore[misc]
         self.letters = torch.tensor(codes)
         self.last_letters = torch.tensor([min(len(word), LETTERS) - 1 for word in words])
         self.alphabet = nn.Embedding(128, 20)
-        self.speller = nn.LSTM(20, SPELLING, batch_first=True)
+        self.character_encoder = nn.LSTM(20, SPELLING, batch_first=True)
         self.context = nn.ModuleList(
             nn.LSTM(WIDTH + SPELLING, STATE, batch_first=True) for _ in range(2)
         )
@@ -117,7 +117,7 @@ class Bimpm(nn.Module):  # type: ignore[misc]
         self.dropout = nn.Dropout(0.1)
 
     def embed(self, words: Tensor) -> Tensor:
-        states, _ = self.speller(self.alphabet(self.letters[words]))
+        states, _ = self.character_encoder(self.alphabet(self.letters[words]))
         return torch.cat(
             [self.vectors[words], states[torch.arange(len(words)), self.last_letters[words]]], 1
         )

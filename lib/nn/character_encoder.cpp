@@ -1,16 +1,17 @@
-#include "nn/speller.hpp"
+#include "nn/character_encoder.hpp"
 
 #include <algorithm>
 
 namespace beliefbench::nn {
 
-void Speller::initialise(std::span<float> weights, Rng& rng) const {
+void CharacterEncoder::initialise(std::span<float> weights, Rng& rng) const {
   table_.initialise(weights, 0.1F, rng);
   lstm_.initialise(weights, rng);
 }
 
-ConstMatrixView Speller::forward(std::span<const float> weights, const data::Vocabulary& vocabulary,
-                                 std::span<const std::uint32_t> words, bool keep_trace) {
+ConstMatrixView CharacterEncoder::forward(std::span<const float> weights,
+                                          const data::Vocabulary& vocabulary,
+                                          std::span<const std::uint32_t> words, bool keep_trace) {
   constexpr std::size_t most_letters = 10;
   sequences_.clear();
   letters_.clear();
@@ -36,8 +37,8 @@ ConstMatrixView Speller::forward(std::span<const float> weights, const data::Voc
   return out_.view();
 }
 
-void Speller::backward(std::span<const float> weights, ConstMatrixView d_out,
-                       const Gradient& gradient) {
+void CharacterEncoder::backward(std::span<const float> weights, ConstMatrixView d_out,
+                                const Gradient& gradient) {
   example_starts_.clear();
   for (const std::size_t word : gradient.example_starts)
     example_starts_.push_back(sequences_.start(word));

@@ -10,9 +10,9 @@ namespace beliefbench::nn {
 
 // A word's spelling as a vector: the last state of an LSTM over its first 10 characters.
 // Characters beyond ASCII share one entry of the table.
-class Speller {
+class CharacterEncoder {
  public:
-  Speller(Layout& layout, std::size_t letter_width, std::size_t outputs)
+  CharacterEncoder(Layout& layout, std::size_t letter_width, std::size_t outputs)
       : table_(layout.add(alphabet, letter_width)), lstm_(layout, letter_width, outputs, false) {}
 
   void initialise(std::span<float> weights, Rng& rng) const;
