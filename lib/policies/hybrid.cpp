@@ -14,25 +14,32 @@
 namespace beliefbench::policies {
 namespace {
 
-// The weight of a second forecast beside a first that had the least squared error of late.
+// The weight of a second forecast beside a first that had the least squared error of late. For 0/1
+// rewards it starts at a half. Real ones can be so noisy that a network looks better by luck, so
+// there it starts at 0, with a prior that is as strong as the noise is large.
 class MixingWeight {
  public:
-  // A half at first.
+  explicit MixingWeight(bool real_rewards = false) : real_rewards_(real_rewards) {}
+
   [[nodiscard]] double value() const {
-    return std::clamp((agreement_ + 0.5) / (squares_ + 1), 0.0, 1.0);
+    const double prior = real_rewards_ ? 1e-9 + 20 * noise_ : 1;
+    return std::clamp((agreement_ + (real_rewards_ ? 0 : 0.5)) / (squares_ + prior), 0.0, 1.0);
   }
 
   void observe(double first, double second, double reward) {
     agreement_ = discount * agreement_ + (second - first) * (reward - first);
     squares_ = discount * squares_ + (second - first) * (second - first);
+    noise_ = discount * noise_ + (1 - discount) * (reward - first) * (reward - first);
   }
-  void transfer(Archive& archive) { archive(agreement_, squares_); }
+  void transfer(Archive& archive) { archive(agreement_, squares_, noise_); }
 
  private:
   static constexpr double discount = 1 - 1.0 / 500;
 
+  bool real_rewards_;
   double agreement_ = 0;
   double squares_ = 0;
+  double noise_ = 0;
 };
 
 double mix(double first, double second, double weight) { return first + weight * (second - first); }
@@ -40,7 +47,9 @@ double mix(double first, double second, double weight) { return first + weight *
 class HybridModel final : public RewardModel, private Forecast {
  public:
   HybridModel(const Task& task, Options options, const Rng& rng, int threads)
-      : logistic_(options.is("last-layer", "logistic")), linear_(make_linear_model(task, options)) {
+      : logistic_(options.is("last-layer", "logistic")),
+        linear_(make_linear_model(task, options)),
+        neural_weight_(task.real_rewards) {
     options.values.erase("covariance");
     neural_ = make_neural_model(task, options, rng, threads, make_adaptive);
     if (!options.has("softmax") || !options.flag("softmax")) return;
