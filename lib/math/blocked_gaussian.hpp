@@ -21,6 +21,7 @@ class BlockedGaussian {
   [[nodiscard]] double mean_spread() const;
   void observe(Row x, double slope, double curvature);
   void forget(Row x, double rate);
+  std::span<double> mean() { return folded_.mean(); }
 
   void transfer(auto& archive) {
     archive(folded_, std::span(by_update_), std::span(by_weight_), waiting_);
