@@ -42,16 +42,20 @@ class MixingWeight {
   double noise_ = 0;
 };
 
+Options without(const std::string& name, Options options) {
+  options.values.erase(name);
+  return options;
+}
+
 double mix(double first, double second, double weight) { return first + weight * (second - first); }
 
 class HybridModel final : public RewardModel, private Forecast {
  public:
-  HybridModel(const Task& task, Options options, const Rng& rng, int threads)
+  HybridModel(const Task& task, const Options& options, const Rng& rng, int threads)
       : logistic_(options.is("last-layer", "logistic")),
-        linear_(make_linear_model(task, options)),
+        linear_(make_linear_model(task, without("shared-variance", options))),
         neural_weight_(task.real_rewards) {
-    options.values.erase("covariance");
-    neural_ = make_neural_model(task, options, rng, threads, make_adaptive);
+    neural_ = make_neural_model(task, without("covariance", options), rng, threads, make_adaptive);
     if (!options.has("softmax") || !options.flag("softmax")) return;
     // The last class stands for a round in which no arm pays.
     chances_.resize(task.arms() + 1);
