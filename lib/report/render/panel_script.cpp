@@ -172,6 +172,7 @@ double rank_diagram_height(const Panel& panel) {
 std::string rank_diagram_script(const Panel& panel, double width, Palette& palette) {
   const std::size_t count = panel.traces.size();
   const double side = 0.3 * width;  // For the names.
+  const double rank_width = count < 10 ? 36 : 44;
   const auto x_of = [&](double rank) {
     return side + 12 + (width - 2 * side - 24) * (rank - 1) / static_cast<double>(count - 1);
   };
@@ -201,8 +202,8 @@ std::string rank_diagram_script(const Panel& panel, double width, Palette& palet
     const std::string look = fmt::format("lw 1.6 lc rgb '{}'", line_style(trace, palette).colour);
     line(x, rank_axis_depth, x, y, look);
     line(x, y, left ? side : width - side, y, look);
-    label(quoted_label(trace.label, side - 36), left ? side - 36 : width - side + 36, y,
-          left ? "right" : "left");
+    label(quoted_label(trace.label, side - rank_width),
+          left ? side - rank_width : width - side + rank_width, y, left ? "right" : "left");
     label(fmt::format("'{:.2f}'", trace.points[0].x), left ? side - 4 : width - side + 4, y,
           left ? "right tc rgb '#555555'" : "left tc rgb '#555555'");
   }
