@@ -26,12 +26,13 @@ std::shared_ptr<const evaluation::ModelledLog> SharedLog::modelled(std::uint64_t
 }
 
 // A pool's rows hold products of features, which are far more than the columns that the user sees.
-const Setting& SharedLog::adapted(const Setting& setting) {
+const Setting* SharedLog::adapted(const Setting* given) {
+  const Setting& setting = *given;
   if (!log_.is_pool() || setting.method->role != Method::Role::built_in ||
       setting.method->option("covariance") == nullptr || setting.options.has("covariance"))
-    return setting;
+    return given;
   settings_.emplace_back(setting).options.values["covariance"] = "auto";
-  return settings_.back();
+  return &settings_.back();
 }
 
 void open_bandit_source(const StudySpec& spec, Source& source) {

@@ -19,7 +19,7 @@ class SharedLog {
 
   [[nodiscard]] std::shared_ptr<const evaluation::ModelledLog> modelled(std::uint64_t seed);
   // The setting as it applies to this log. Valid as long as both are, and not thread-safe.
-  const Setting& adapted(const Setting& setting);
+  const Setting* adapted(const Setting* given);
 
  private:
   const data::Log& log_;

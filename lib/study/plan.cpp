@@ -94,7 +94,7 @@ void add_cells(Plan& plan) {
   for (const Setting& setting : plan.spec.settings) {
     Source& source = plan.sources.back();
     if (!suits(plan.spec, setting, source)) continue;
-    GridCell cell{plan.sources.size() - 1, source.log ? &source.log->adapted(setting) : &setting};
+    GridCell cell{plan.sources.size() - 1, source.log ? source.log->adapted(&setting) : &setting};
     if (!shapes.contains(cell.rows_per_round()))
       shapes[cell.rows_per_round()] = shape_for(plan, cell);
     const StreamShape& shape = shapes[cell.rows_per_round()];
