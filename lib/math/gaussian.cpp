@@ -84,20 +84,6 @@ double Gaussian::observe(Row x, double slope, double curvature) {
   return q;
 }
 
-double DiagonalGaussian::mean_at(Row x) const {
-  double sum = 0;
-  for (std::size_t k = 0; k < x.values.size(); ++k)
-    sum += x.values[k] * weights_[x.indices[k]].first;
-  return sum;
-}
-
-double DiagonalGaussian::variance_at(Row x) const {
-  double sum = 0;
-  for (std::size_t k = 0; k < x.values.size(); ++k)
-    sum += weights_[x.indices[k]].second * x.values[k] * x.values[k];
-  return sum;
-}
-
 double DiagonalGaussian::covariance_at(Row x, Row y) const {
   double sum = 0;
   for (std::size_t k = 0, j = 0; k < x.values.size(); ++k) {
@@ -112,18 +98,6 @@ double DiagonalGaussian::mean_spread() const {
   double sum = 0;
   for (const auto& [mean, variance] : weights_) sum += std::sqrt(std::max(variance, 0.0));
   return sum / static_cast<double>(weights_.size());
-}
-
-double DiagonalGaussian::observe(Row x, double slope, double curvature) {
-  const double q = 1 + curvature * variance_at(x);
-  const double share = 1 / q;
-  for (std::size_t k = 0; k < x.values.size(); ++k) {
-    auto& [mean, variance] = weights_[x.indices[k]];
-    const double u = variance * x.values[k];
-    mean += slope * share * u;
-    variance -= curvature * share * u * u;
-  }
-  return q;
 }
 
 void DiagonalGaussian::forget(Row x, double rate) {

@@ -79,4 +79,32 @@ class DiagonalGaussian {
   std::vector<Weight> weights_;
 };
 
+// These are inline because a call costs a good part of a short row's step.
+
+inline double DiagonalGaussian::mean_at(Row x) const {
+  double sum = 0;
+  for (std::size_t k = 0; k < x.values.size(); ++k)
+    sum += x.values[k] * weights_[x.indices[k]].first;
+  return sum;
+}
+
+inline double DiagonalGaussian::variance_at(Row x) const {
+  double sum = 0;
+  for (std::size_t k = 0; k < x.values.size(); ++k)
+    sum += weights_[x.indices[k]].second * x.values[k] * x.values[k];
+  return sum;
+}
+
+inline double DiagonalGaussian::observe(Row x, double slope, double curvature) {
+  const double q = 1 + curvature * variance_at(x);
+  const double share = 1 / q;
+  for (std::size_t k = 0; k < x.values.size(); ++k) {
+    auto& [mean, variance] = weights_[x.indices[k]];
+    const double u = variance * x.values[k];
+    mean += slope * share * u;
+    variance -= curvature * share * u * u;
+  }
+  return q;
+}
+
 }  // namespace beliefbench::math

@@ -49,7 +49,7 @@ class LinearClassifier : public Classifier {
 
   // Calls visit(input, value) for the bias and the non-zero features.
   template <class Visit>
-  void for_each_input(Row x, const Visit& visit) const {
+  [[gnu::always_inline]] void for_each_input(Row x, const Visit& visit) const {
     const std::size_t shift = bias_ ? 1 : 0;
     if (bias_) visit(0, 1.0F);
     for (std::size_t k = 0; k < x.values.size(); ++k) visit(x.indices[k] + shift, x.values[k]);
@@ -57,7 +57,7 @@ class LinearClassifier : public Classifier {
 
   // Calls visit(weight's position, output, input value) for the weights that `x` touches.
   template <class Visit>
-  void for_each_weight(Row x, const Visit& visit) const {
+  [[gnu::always_inline]] void for_each_weight(Row x, const Visit& visit) const {
     const std::size_t n = outputs();
     if (n == 1) return for_each_input(x, [&](std::size_t i, float value) { visit(i, 0, value); });
     for_each_input(x, [&](std::size_t i, float value) {
